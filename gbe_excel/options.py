@@ -60,6 +60,25 @@ class Options:
     encoding: str | None = _option(
         None, "for a text file that is not UTF-8, UTF-16 or Windows-1252", metavar="NAME"
     )
+    reverse: bool = _option(False, "the lowest number is the best: mirror the ratings", action="store_true")
+    anonymous: bool = _option(False, "critics go by number everywhere in the result", action="store_true")
+    combine: bool = _option(
+        False, "make one table of all sources, or of the like-shaped sheets of one", action="store_true"
+    )
+    nouns: Sequence[str] | None = _option(
+        None, "your own words, as: judge entry/entries", nargs=2, metavar=("CRITIC", "MOVIE")
+    )
+    keep_workbook: bool = _option(
+        False, "the result is a copy of the source with the new sheets added", action="store_true"
+    )
+    like: FilePath | None = _option(
+        None, "take the answers and settings of an earlier result as the defaults", metavar="RESULT"
+    )
+    update: bool = _option(
+        False, "refresh a result under its own name, and keep a dated backup", action="store_true"
+    )
+    dry_run: bool = _option(False, "show how the source would be read; write nothing", action="store_true")
+    no_input: bool = _option(False, "never ask at the terminal", action="store_true")
     explain: Sequence[str] | None = _option(
         None, "the pair to work through", nargs=2, metavar=("CRITIC", "MOVIE")
     )
@@ -83,7 +102,7 @@ class Options:
             items = [given] if isinstance(given, str | int | float) else given
             object.__setattr__(self, name, tuple(map(str, items)))
         object.__setattr__(self, "word", _word_scale(self.word))
-        for name, length in (("columns", 3), ("explain", 2)):
+        for name, length in (("columns", 3), ("explain", 2), ("nouns", 2)):
             if (given := getattr(self, name)) is not None:
                 object.__setattr__(self, name, tuple(map(str, _exactly(length, name, given))))
         for name in ("scale", "damping"):

@@ -9,17 +9,17 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from gbe_excel.core.stored import MOST_LIST_ROWS, Settings
 from gbe_excel.errors import InputError
 from gbe_excel.options import FilePath, Options, is_url
+from gbe_excel.output.saving import Destination, Drafts, default_destination
 from gbe_excel.sample import COURSE_EXAMPLE
-from gbe_excel.saving import Destination, Drafts, default_destination
-from gbe_excel.stored import MOST_LIST_ROWS, Settings
 
 if TYPE_CHECKING:
     import pandas as pd
 
+    from gbe_excel.core.provenance import Provenance
     from gbe_excel.models.base import Model
-    from gbe_excel.provenance import Provenance
     from gbe_excel.reading import Reading
     from gbe_excel.workbook.content import Content
 
@@ -76,7 +76,7 @@ def run(
     folder: Path | None = None,
 ) -> Report:
     """`folder` is where an output without a chosen name goes; by default, beside the source."""
-    from gbe_excel.export import write_csv
+    from gbe_excel.output.export import write_csv
     from gbe_excel.reading import read
     from gbe_excel.workbook import write_workbook
     from gbe_excel.workbook.layout import Layout, refuse_if_too_large
@@ -122,7 +122,7 @@ def run(
         paths = drafts.publish()
 
     if options.open:
-        from gbe_excel.system import open_file
+        from gbe_excel.output.system import open_file
 
         open_file(paths[0])
     critic, movie = content.example

@@ -3,7 +3,7 @@
 from datetime import datetime
 from pathlib import Path
 
-from gbe_excel.stored import RATINGS_SHEET
+from gbe_excel.core.stored import RATINGS_SHEET
 
 FILE_NAME = "MovieRatings.xlsx"
 COURSE_EXAMPLE = ("Param", "PitchPerfect2")

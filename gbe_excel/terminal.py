@@ -52,7 +52,7 @@ def show_report(report: Report) -> None:
     from rich.table import Table
     from rich.text import Text
 
-    from gbe_excel.numerals import as_displayed
+    from gbe_excel.core.numerals import as_displayed
 
     class Screen(Console):
         def on_broken_pipe(self) -> None:
@@ -94,7 +94,7 @@ def show_report(report: Report) -> None:
 
 
 def _worked_example(report: Report) -> str:
-    from gbe_excel.numerals import as_displayed
+    from gbe_excel.core.numerals import as_displayed
 
     model, (critic, movie) = report.model, report.example
     biases = model.critic_bias[model.critic_code(critic)], model.movie_bias[model.movie_code(movie)]
@@ -108,8 +108,8 @@ def _worked_example(report: Report) -> str:
 def _top_picks(report: Report) -> Iterator[tuple[str, ...]]:
     import numpy as np
 
-    from gbe_excel.numerals import as_displayed
-    from gbe_excel.pairs import rests_on_few
+    from gbe_excel.core.numerals import as_displayed
+    from gbe_excel.output.pairs import rests_on_few
 
     model, ratings = report.model, report.model.ratings
     picks = model.top_picks(1, report.settings.fewest_to_recommend)[:MOST_CRITICS_SHOWN, 0]

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import gbe_excel
-from gbe_excel import export
+from gbe_excel.output import export
 from tests.engines import LibreOffice, cell_values, needs_libreoffice, same
 
 RISKY = ["=1+1", "+1", "-2+3", "@SUM(1)", "007", "9/11", "1e5", "TRUE", "123456789012345678"]

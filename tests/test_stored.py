@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import gbe_excel
-from gbe_excel.stored import FORMAT_VERSION, GRID, LIST, Settings
+from gbe_excel.core.stored import FORMAT_VERSION, GRID, LIST, Settings
 
 
 @pytest.mark.parametrize("shape", [GRID, LIST])

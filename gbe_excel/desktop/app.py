@@ -10,7 +10,7 @@ from contextlib import suppress
 
 from gbe_excel.desktop import APP_ID, APP_NAME
 from gbe_excel.desktop.failures import record
-from gbe_excel.system import OPENING_VARIABLE
+from gbe_excel.output.system import OPENING_VARIABLE
 
 NO_TKINTER = "The window needs Python's tkinter. Install it (python3-tk on Debian and Ubuntu) and try again."
 NO_SPREADSHEET = "The result was saved, but no spreadsheet program is set to open it."

@@ -18,7 +18,7 @@ from gbe_excel.options import Options, is_url
 from gbe_excel.sample import write_sample
 
 if TYPE_CHECKING:
-    from gbe_excel.provenance import Provenance
+    from gbe_excel.core.provenance import Provenance
 
 
 class Cancelled(BaseException):

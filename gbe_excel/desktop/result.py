@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 if TYPE_CHECKING:
+    from gbe_excel.core.provenance import Provenance
     from gbe_excel.models.base import Model
     from gbe_excel.pipeline import Report
-    from gbe_excel.provenance import Provenance
 
 PREVIEW_CRITICS, PREVIEW_MOVIES = 30, 24
 MOST_NOTES = 6
@@ -86,6 +86,6 @@ def _cell(rating: float, raw: float, limited: float) -> Cell:
 
 
 def _two_decimals(number: float) -> str:
-    from gbe_excel.numerals import as_displayed  # brings NumPy, which the window must not wait for
+    from gbe_excel.core.numerals import as_displayed  # brings NumPy, which the window must not wait for
 
     return as_displayed(number, 2)

@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from tkinter import ttk
 
-from gbe_excel import system
 from gbe_excel.desktop import APP_ID, APP_NAME, artwork, colors, inputs, places
 from gbe_excel.desktop.failures import Failure, record
 from gbe_excel.desktop.jobs import Cancelled, Job, Run
@@ -20,6 +19,7 @@ from gbe_excel.desktop.result import Result
 from gbe_excel.desktop.theme import Theme
 from gbe_excel.errors import GbeError
 from gbe_excel.options import Options
+from gbe_excel.output import system
 
 SIZE, SMALLEST = (780, 600), (620, 480)
 POLL_MILLISECONDS = 40

@@ -1,8 +1,8 @@
 """The mathematics: one module per method, behind the interface of `base.Model`."""
 
+from gbe_excel.core.ratings import Ratings
 from gbe_excel.errors import InputError
 from gbe_excel.models.base import Model
-from gbe_excel.ratings import Ratings
 
 METHODS = ("baseline", "regularized", "personalized")
 

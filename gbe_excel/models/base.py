@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, overload
 
 import numpy as np
 
+from gbe_excel.core.ratings import Codes, Floats, Ratings
 from gbe_excel.errors import InputError
 from gbe_excel.models.names import UNKNOWN, Name, NameIndex, Names
-from gbe_excel.models.ranking import NO_MOVIE, picks_in_shared_order
-from gbe_excel.ratings import Codes, Floats, Ratings
+from gbe_excel.models.picks import NO_MOVIE, picks_in_shared_order
 
 if TYPE_CHECKING:
     import pandas as pd

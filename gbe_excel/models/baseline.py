@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gbe_excel.core.ratings import Codes, Floats, Ratings
 from gbe_excel.models.base import Model
-from gbe_excel.ratings import Codes, Floats, Ratings
 
 
 class LeftOut(NamedTuple):

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gbe_excel.core.ratings import Flags, Floats, Ratings
 from gbe_excel.models.base import Progress, portion
 from gbe_excel.models.baseline import Baseline
 from gbe_excel.models.damping import best_damping
 from gbe_excel.models.folds import folds
 from gbe_excel.models.personalized import Personalized
 from gbe_excel.models.regularized import rating_unit
-from gbe_excel.ratings import Flags, Floats, Ratings
 
 FEWEST_RATINGS = 10
 _TEN_FOLDS_BELOW, _FIVE_FOLDS_BELOW = 100, 10_000

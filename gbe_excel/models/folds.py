@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gbe_excel.ratings import Flags
+from gbe_excel.core.ratings import Flags
 
 
 def folds(count: int, parts: int, *, taken: int, seed: int) -> list[Flags]:

@@ -6,8 +6,8 @@ from numbers import Real
 
 import numpy as np
 
+from gbe_excel.core.ratings import Codes
 from gbe_excel.errors import InputError
-from gbe_excel.ratings import Codes
 
 Name = str | int | float | np.integer | np.floating
 Names = Name | Iterable[Name]

@@ -4,13 +4,13 @@ from functools import cached_property
 
 import numpy as np
 
+from gbe_excel.core.ratings import Codes, Floats, Ratings
 from gbe_excel.models.base import Model, Progress, portion
-from gbe_excel.models.ranking import NO_MOVIE, picks_by_own_order, picks_in_shared_order, ratings_by
+from gbe_excel.models.picks import NO_MOVIE, picks_by_own_order, picks_in_shared_order, ratings_by
 from gbe_excel.models.regularized import Regularized, rating_unit
 from gbe_excel.models.taste.pairs import paired_dots
 from gbe_excel.models.taste.training import learn_taste
 from gbe_excel.models.threads import one_thread
-from gbe_excel.ratings import Codes, Floats, Ratings
 
 ENOUGH_RATINGS = 3  # a movie with fewer is picked only after all the others
 _SETBACK = 1000  # in standard deviations of the ratings: more than any two estimates differ

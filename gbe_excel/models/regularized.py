@@ -8,8 +8,8 @@ much-watched movies tend to be better liked. σ², τ² and the trends maximize 
 
 import numpy as np
 
+from gbe_excel.core.ratings import Codes, Floats, Ratings
 from gbe_excel.models.base import Model
-from gbe_excel.ratings import Codes, Floats, Ratings
 
 _MOST_ROUNDS = 40
 _SETTLED = 1e-3  # the largest step of any bias, in standard deviations of the ratings

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from gbe_excel.ratings import Codes
-from gbe_excel.reading.cells import Cells, Position
-from gbe_excel.reading.spelling import CellCodes
+from gbe_excel.core.ratings import Codes
+from gbe_excel.reading.sources.cells import Cells, Position
 from gbe_excel.reading.table import Table
+from gbe_excel.reading.values.spelling import CellCodes
 
 
 @dataclass(frozen=True, eq=False)

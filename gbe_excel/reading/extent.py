@@ -4,11 +4,11 @@ import re
 
 import numpy as np
 
-from gbe_excel.ratings import Codes, Flags
-from gbe_excel.reading.cells import Cells
+from gbe_excel.core.ratings import Codes, Flags
 from gbe_excel.reading.findings import Findings
 from gbe_excel.reading.headers import heading
-from gbe_excel.reading.spelling import Kind, is_answer, is_computed, is_rating
+from gbe_excel.reading.sources.cells import Cells
+from gbe_excel.reading.values.spelling import Kind, is_answer, is_computed, is_rating
 
 _MOST_BREAKS_EXAMINED = 50
 _ROWS_EXAMINED = 200

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
+from gbe_excel.core.provenance import Note
 from gbe_excel.errors import InputError, Problem
-from gbe_excel.provenance import Note
 
 MOST_NOTES_OF_A_KIND = 200
 MOST_NAMED = 10

@@ -6,7 +6,6 @@ import numpy as np
 
 from gbe_excel.errors import Choice, Problem
 from gbe_excel.reading import refusals
-from gbe_excel.reading.cells import address, column_letters
 from gbe_excel.reading.columns import judge_columns
 from gbe_excel.reading.entries import Entries
 from gbe_excel.reading.findings import NO_RATINGS, NoRatingsError, listed, quoted
@@ -16,8 +15,9 @@ from gbe_excel.reading.names import is_private, settle, tidy_all
 from gbe_excel.reading.profile import Column
 from gbe_excel.reading.request import Request, column_keys
 from gbe_excel.reading.rows import keep_rows
-from gbe_excel.reading.spelling import CellCodes
+from gbe_excel.reading.sources.cells import address, column_letters
 from gbe_excel.reading.table import Table
+from gbe_excel.reading.values.spelling import CellCodes
 
 
 def read_grid(table: Table, columns: list[Column], request: Request) -> Entries:

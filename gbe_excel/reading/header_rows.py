@@ -4,12 +4,12 @@ import re
 
 import numpy as np
 
-from gbe_excel.ratings import Flags, Floats
-from gbe_excel.reading.cells import Cells
+from gbe_excel.core.ratings import Flags, Floats
 from gbe_excel.reading.headers import NAME_ROLES, Role, asks_for_ratings, heading
 from gbe_excel.reading.names import tidy
 from gbe_excel.reading.profile import shared_words
-from gbe_excel.reading.spelling import Kind, is_answer
+from gbe_excel.reading.sources.cells import Cells
+from gbe_excel.reading.values.spelling import Kind, is_answer
 from gbe_excel.reading.vocabulary import SURVEY_SUBHEADINGS
 
 _TOP_ROWS, _TOP_CELLS = 500, 200_000

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from gbe_excel.reading import vocabulary as v
-from gbe_excel.reading.spelling import plain
+from gbe_excel.reading.values.spelling import plain
 
 
 class Role(Enum):

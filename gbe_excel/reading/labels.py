@@ -3,10 +3,10 @@
 import re
 
 from gbe_excel.reading import vocabulary as v
-from gbe_excel.reading.cells import Cells
 from gbe_excel.reading.headers import ID_ROLES, Role, is_question, words_of
 from gbe_excel.reading.names import is_private
 from gbe_excel.reading.profile import Column
+from gbe_excel.reading.sources.cells import Cells
 
 _EXAMINED = 60
 _LONGEST_USUAL_NAME = 60

@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from gbe_excel.core.ratings import Codes, Flags
 from gbe_excel.errors import Problem
-from gbe_excel.ratings import Codes, Flags
-from gbe_excel.reading.cells import Cells
 from gbe_excel.reading.columns import note_column
 from gbe_excel.reading.entries import Entries
 from gbe_excel.reading.findings import MOST_NAMED, listed, quoted
@@ -16,8 +15,9 @@ from gbe_excel.reading.names import is_private, same_name_key, settle, tidy
 from gbe_excel.reading.profile import Column
 from gbe_excel.reading.request import IGNORED, Request, column_keys, find_ignored, find_named_rows
 from gbe_excel.reading.roles import Roles, Side
-from gbe_excel.reading.spelling import Kind, as_text, is_computed
+from gbe_excel.reading.sources.cells import Cells
 from gbe_excel.reading.table import Table
+from gbe_excel.reading.values.spelling import Kind, as_text, is_computed
 
 _NO_NAME = -1
 _MISSING_LABELS = ("NA", "NULL", "NaN", r"\N")

@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 from gbe_excel.errors import Problem
 from gbe_excel.reading.findings import Findings, listed, quoted
-from gbe_excel.reading.limits import LONGEST_NAME
-from gbe_excel.reading.spelling import plain
+from gbe_excel.reading.sources.limits import LONGEST_NAME
+from gbe_excel.reading.values.spelling import plain
 
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff\ufffe\uffff]")
 _PRIVATE = re.compile(r"[^\s@]+@[^\s@]+\.[A-Za-z]{2,}|^\d{1,3}(\.\d{1,3}){3}$")

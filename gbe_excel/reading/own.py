@@ -5,11 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gbe_excel import stored
+from gbe_excel.core import stored
+from gbe_excel.core.ratings import Codes, Scale
 from gbe_excel.errors import InputError, Problem
 from gbe_excel.options import MOST_PICKS, Options
-from gbe_excel.ratings import Codes, Scale
-from gbe_excel.reading.cells import Cells, address, column_letters
 from gbe_excel.reading.entries import Entries
 from gbe_excel.reading.findings import NO_RATINGS, NoRatingsError, quoted
 from gbe_excel.reading.grid import grid_entries
@@ -18,10 +17,11 @@ from gbe_excel.reading.long import Named, exact_names, ignored_rows, long_entrie
 from gbe_excel.reading.request import IGNORED, Request, find_ignored, find_named_rows
 from gbe_excel.reading.rows import examined_rows
 from gbe_excel.reading.rules import Verdict
-from gbe_excel.reading.sheets import Book
-from gbe_excel.reading.spelling import Kind
+from gbe_excel.reading.sources.cells import Cells, address, column_letters
+from gbe_excel.reading.sources.sheets import Book
 from gbe_excel.reading.summaries import REASONS, find_proven_summaries
 from gbe_excel.reading.table import Table, note_above
+from gbe_excel.reading.values.spelling import Kind
 
 _MOST_ROWS_ABOVE = 200
 

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gbe_excel.ratings import Flags
-from gbe_excel.reading.cells import Cells, column_letters
+from gbe_excel.core.ratings import Flags
 from gbe_excel.reading.findings import quoted
 from gbe_excel.reading.headers import Heading, heading
-from gbe_excel.reading.spelling import Kind, is_computed, is_rating, plain
+from gbe_excel.reading.sources.cells import Cells, column_letters
+from gbe_excel.reading.values.spelling import Kind, is_computed, is_rating, plain
 from gbe_excel.reading.vocabulary import YES_OR_NO
 
 _SAMPLE_ROWS, _SAMPLE_CELLS = 6_000, 1_000_000

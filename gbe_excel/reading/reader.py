@@ -6,25 +6,25 @@ import os
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from gbe_excel.core.stored import RATINGS_SHEET
 from gbe_excel.errors import Choice, InputError, Problem
 from gbe_excel.options import FilePath, Options
 from gbe_excel.reading import own
-from gbe_excel.reading.cells import Cells
-from gbe_excel.reading.delimited import read_delimited
 from gbe_excel.reading.entries import Entries
 from gbe_excel.reading.findings import MOST_NAMED, NO_RATINGS, NoRatingsError, quoted
 from gbe_excel.reading.grid import read_grid
-from gbe_excel.reading.limits import Limits
 from gbe_excel.reading.long import read_long
 from gbe_excel.reading.profile import profile
 from gbe_excel.reading.refusals import question_rankings
 from gbe_excel.reading.request import Request, note_insisted
 from gbe_excel.reading.result import Reading, finish
 from gbe_excel.reading.roles import find_roles
-from gbe_excel.reading.sheets import Book
-from gbe_excel.reading.sources import load
+from gbe_excel.reading.sources.cells import Cells
+from gbe_excel.reading.sources.delimited import read_delimited
+from gbe_excel.reading.sources.files import load
+from gbe_excel.reading.sources.limits import Limits
+from gbe_excel.reading.sources.sheets import Book
 from gbe_excel.reading.table import find_table
-from gbe_excel.stored import RATINGS_SHEET
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -40,7 +40,7 @@ def read(source: FilePath | pd.DataFrame, options: Options, most_ratings: int | 
     """
     limits = Limits.for_ratings(most_ratings)
     if not isinstance(source, str | os.PathLike):
-        from gbe_excel.reading.frames import read_frame
+        from gbe_excel.reading.sources.frames import read_frame
 
         return _read_cells("DataFrame", read_frame(source, options), Request(options, limits))
     file = load(source, limits)

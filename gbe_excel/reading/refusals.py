@@ -5,14 +5,14 @@ from enum import Enum, auto
 import numpy as np
 
 from gbe_excel.errors import Choice, Problem
-from gbe_excel.reading.cells import Cells
 from gbe_excel.reading.entries import Entries
 from gbe_excel.reading.findings import NoRatingsError, quoted
 from gbe_excel.reading.headers import Role, words_of
 from gbe_excel.reading.profile import Column, sample
 from gbe_excel.reading.request import Request
-from gbe_excel.reading.spelling import Kind
+from gbe_excel.reading.sources.cells import Cells
 from gbe_excel.reading.table import Table
+from gbe_excel.reading.values.spelling import Kind
 from gbe_excel.reading.vocabulary import NUMBER_WORDS, TALLY_WORDS
 
 _MOST_STEPS = 14

@@ -6,11 +6,11 @@ from functools import cached_property
 
 from gbe_excel.errors import Problem
 from gbe_excel.options import Options
-from gbe_excel.reading.cells import Cells, Lines, column_letters, lines_after
 from gbe_excel.reading.findings import Findings, listed, quoted
 from gbe_excel.reading.headers import titles
-from gbe_excel.reading.limits import Limits
 from gbe_excel.reading.names import same_name_key, tidy
+from gbe_excel.reading.sources.cells import Cells, Lines, column_letters, lines_after
+from gbe_excel.reading.sources.limits import Limits
 from gbe_excel.reading.table import Table
 
 IGNORED = "it was to be ignored"

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gbe_excel.provenance import Provenance
-from gbe_excel.ratings import Floats, Ratings, Scale
+from gbe_excel.core.provenance import Provenance
+from gbe_excel.core.ratings import Floats, Ratings, Scale
+from gbe_excel.core.stored import Settings
 from gbe_excel.reading.entries import Entries
 from gbe_excel.reading.findings import Findings, counted, quoted
 from gbe_excel.reading.request import Request
-from gbe_excel.reading.scale import USUAL
-from gbe_excel.reading.values import Values
-from gbe_excel.stored import Settings
+from gbe_excel.reading.values.numbers import Values
+from gbe_excel.reading.values.scale import USUAL
 
 _LAYOUTS = {"wide": "a row for each critic", "transposed": "a row for each movie", "long": "one rating a row"}
 

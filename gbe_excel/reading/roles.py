@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from gbe_excel.errors import Choice, InputError, Problem
-from gbe_excel.reading.cells import Cells
 from gbe_excel.reading.findings import NoRatingsError, listed, quoted
 from gbe_excel.reading.headers import ID_ROLES, Role
 from gbe_excel.reading.labels import first_texts, title_likeness
 from gbe_excel.reading.profile import Column, sample
 from gbe_excel.reading.request import Request, column_keys, find_columns, find_ignored
+from gbe_excel.reading.sources.cells import Cells
 from gbe_excel.reading.table import Table
 
 _MOST_COLUMNS = 60

@@ -4,14 +4,14 @@ import re
 
 import numpy as np
 
-from gbe_excel.ratings import Flags
+from gbe_excel.core.ratings import Flags
 from gbe_excel.reading.columns import JudgedColumns
 from gbe_excel.reading.findings import quoted
 from gbe_excel.reading.headers import Heading, heading
 from gbe_excel.reading.request import IGNORED, find_named_rows
 from gbe_excel.reading.rules import Verdict
-from gbe_excel.reading.spelling import Kind, is_rating
 from gbe_excel.reading.summaries import REASONS, find_summaries
+from gbe_excel.reading.values.spelling import Kind, is_rating
 from gbe_excel.reading.vocabulary import ROW_DETAIL_WORDS, SUMMARY_WORDS
 
 _ROWS_EXAMINED_AT_EACH_END = 100

@@ -7,9 +7,9 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from gbe_excel.options import Options
-from gbe_excel.reading.cells import Cells
 from gbe_excel.reading.headers import ID_ROLES, NAME_ROLES, Role, Title, heading, is_question, titles
 from gbe_excel.reading.profile import Column, sample, usual_top
+from gbe_excel.reading.sources.cells import Cells
 from gbe_excel.reading.vocabulary import HABIT_WORDS, MOVIE_WORDS, OTHER_TOPICS, SITE_WORDS
 
 _PLACEHOLDER = re.compile(r"Column ?\d+")

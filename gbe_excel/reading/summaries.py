@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from gbe_excel.ratings import Flags, Floats
-from gbe_excel.reading.cells import Cells
+from gbe_excel.core.ratings import Flags, Floats
 from gbe_excel.reading.headers import Heading, Role
 from gbe_excel.reading.rules import Verdict
-from gbe_excel.reading.spelling import Kind, is_computed
+from gbe_excel.reading.sources.cells import Cells
+from gbe_excel.reading.values.spelling import Kind, is_computed
 
 REASONS = {
     Verdict.SKIP: "it holds averages, totals or counts",

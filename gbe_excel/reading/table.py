@@ -5,13 +5,13 @@ from typing import Self
 
 import numpy as np
 
-from gbe_excel.ratings import Flags
-from gbe_excel.reading.cells import Cells, Lines, Selection, address
+from gbe_excel.core.ratings import Flags
 from gbe_excel.reading.extent import rows_of_first_table
 from gbe_excel.reading.findings import NO_RATINGS, Findings, NoRatingsError
 from gbe_excel.reading.header_rows import Top, find_header, header_texts
 from gbe_excel.reading.headers import NAME_ROLES, heading
-from gbe_excel.reading.spelling import is_rating
+from gbe_excel.reading.sources.cells import Cells, Lines, Selection, address
+from gbe_excel.reading.values.spelling import is_rating
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Callable
 from typing import IO
 
-from gbe_excel import stored
+from gbe_excel.core import stored
 from gbe_excel.workbook import layout as names
 from gbe_excel.workbook import theme
 from gbe_excel.workbook.layout import Layout

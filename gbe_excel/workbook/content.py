@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from gbe_excel.core.provenance import Provenance
+from gbe_excel.core.ratings import Codes, Flags, Floats, Objects, Ratings
+from gbe_excel.core.stored import SETTING_LABELS, Settings
 from gbe_excel.models.baseline import Baseline
-from gbe_excel.pairs import rests_on_few
-from gbe_excel.provenance import Provenance
-from gbe_excel.ratings import Codes, Flags, Floats, Objects, Ratings
-from gbe_excel.stored import SETTING_LABELS, Settings
+from gbe_excel.output.pairs import rests_on_few
 
 if TYPE_CHECKING:
     from gbe_excel.models.evaluation import Evaluation

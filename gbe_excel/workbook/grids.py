@@ -1,6 +1,6 @@
 """The frame that MovieRatings and Predictions share: critics down the side, titles along the top."""
 
-from gbe_excel.ratings import Objects
+from gbe_excel.core.ratings import Objects
 from gbe_excel.workbook import theme
 from gbe_excel.workbook.addresses import Area
 from gbe_excel.workbook.content import Content

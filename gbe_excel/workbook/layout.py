@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gbe_excel import stored
+from gbe_excel.core import stored
+from gbe_excel.core.provenance import FoundCells
+from gbe_excel.core.ratings import Codes, Ratings
 from gbe_excel.errors import TOO_LARGE_REMEDY, InputError
-from gbe_excel.provenance import FoundCells
-from gbe_excel.ratings import Codes, Ratings
 from gbe_excel.workbook.addresses import Area, Table
 from gbe_excel.workbook.content import Content, Side
 

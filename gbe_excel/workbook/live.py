@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from gbe_excel.numerals import as_displayed
+from gbe_excel.core.numerals import as_displayed
 
 
 @dataclass(frozen=True)

@@ -18,8 +18,8 @@ import numpy as np
 from xlsxwriter.utility import xl_cell_to_rowcol, xl_col_to_name
 from xlsxwriter.worksheet import Worksheet
 
-from gbe_excel.numerals import numerals
-from gbe_excel.ratings import Codes, Objects
+from gbe_excel.core.numerals import numerals
+from gbe_excel.core.ratings import Codes, Objects
 
 BAND_CELLS = 10_000
 CELL_END = "</v></c>"

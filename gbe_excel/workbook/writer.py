@@ -6,7 +6,7 @@ from typing import IO, Any
 
 import numpy as np
 
-from gbe_excel.ratings import Codes, Objects
+from gbe_excel.core.ratings import Codes, Objects
 from gbe_excel.workbook import theme
 from gbe_excel.workbook.addresses import Area, Table
 from gbe_excel.workbook.live import Live

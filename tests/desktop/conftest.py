@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from gbe_excel import system
+from gbe_excel.output import system
 from gbe_excel.sample import write_sample
 from tests.desktop.helpers import AWKWARD, Driver, needs
 

@@ -5,7 +5,7 @@ import sys
 from contextlib import contextmanager
 
 from gbe_excel.desktop import places
-from gbe_excel.system import OPENING_VARIABLE
+from gbe_excel.output.system import OPENING_VARIABLE
 from tests.desktop.helpers import AWKWARD, linux_only, recorded, write_recorder
 
 MAIN = "import sys; from gbe_excel.desktop.app import main; sys.exit(main())"

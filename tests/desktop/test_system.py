@@ -5,9 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from gbe_excel import GbeError, system
+from gbe_excel import GbeError
 from gbe_excel.desktop import failures, places
 from gbe_excel.desktop.jobs import Job
+from gbe_excel.output import system
 from tests.desktop.helpers import posix_only, recorded, write_recorder, write_script
 
 OPENER = "open" if sys.platform == "darwin" else "xdg-open"

@@ -6,8 +6,9 @@ import threading
 import openpyxl
 import pytest
 
-from gbe_excel import pipeline, system
+from gbe_excel import pipeline
 from gbe_excel.errors import GbeError, OutputError
+from gbe_excel.output import system
 from gbe_excel.sample import SURVEY
 from tests.desktop.helpers import AWKWARD
 

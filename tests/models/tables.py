@@ -5,7 +5,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from gbe_excel.ratings import Ratings, Scale
+from gbe_excel.core.ratings import Ratings, Scale
 from gbe_excel.sample import SURVEY
 
 FIVE_STARS = Scale(1, 5)

@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gbe_excel.core.ratings import Ratings, Scale
 from gbe_excel.models import fit_method
 from gbe_excel.models.baseline import Baseline
 from gbe_excel.models.damping import CANDIDATES, best_damping
-from gbe_excel.models.ranking import SCORE_STEPS, score_steps
-from gbe_excel.ratings import Ratings, Scale
+from gbe_excel.models.picks import SCORE_STEPS, score_steps
 from tests.models.tables import BLANK, FIVE_STARS, from_grid, planted, sample, seeded, small_tables
 
 pytestmark = pytest.mark.filterwarnings("error")

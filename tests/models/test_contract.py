@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from gbe_excel.core.ratings import Scale
 from gbe_excel.errors import InputError
 from gbe_excel.models import METHODS, fit_method
-from gbe_excel.ratings import Scale
 from tests.models.tables import BLANK, DEGENERATE, every_pair, from_grid, planted, sample
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -142,7 +142,7 @@ def test_small_tables_need_neither_scipy_nor_pandas():
     script = """
 import sys, numpy
 from gbe_excel.models import METHODS, fit_method
-from gbe_excel.ratings import Ratings, Scale
+from gbe_excel.core.ratings import Ratings, Scale
 ratings = Ratings.from_grid([*"abcdefghij"], [*"qrstuvwxyz"], 1 + numpy.eye(10), Scale(1, 5))
 for method in METHODS:
     fit_method(ratings, method).top_picks(3)

@@ -3,7 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from gbe_excel.models import personalized, ranking
+from gbe_excel.models import personalized
+from gbe_excel.models import picks as picking
 from gbe_excel.models.personalized import Personalized
 from gbe_excel.models.regularized import Regularized
 from gbe_excel.models.taste import pairs
@@ -152,7 +153,7 @@ def test_nothing_explains_a_movie_of_the_other_camp(two_camps):
 def test_working_in_blocks_changes_nothing(model, monkeypatch):
     picks, critics = model.top_picks(3), np.repeat(np.arange(200), 3)
     reasons = model.because_of(critics, picks.ravel())
-    monkeypatch.setattr(ranking, "_BLOCK_CELLS", 1)
+    monkeypatch.setattr(picking, "_BLOCK_CELLS", 1)
     monkeypatch.setattr(personalized, "_BLOCK_RATINGS", 50)
     assert np.array_equal(model.top_picks(3), picks)
     assert np.array_equal(model.because_of(critics, picks.ravel()), reasons)

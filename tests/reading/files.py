@@ -11,10 +11,10 @@ from typing import Any
 import pytest
 import xlsxwriter
 
+from gbe_excel.core.stored import MOST_LIST_ROWS
 from gbe_excel.errors import InputError
 from gbe_excel.options import Options
 from gbe_excel.reading import Reading, read
-from gbe_excel.stored import MOST_LIST_ROWS
 
 Rows = Sequence[Sequence[Any]]
 

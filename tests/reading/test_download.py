@@ -10,8 +10,9 @@ import pytest
 
 from gbe_excel.errors import InputError
 from gbe_excel.options import Options, is_url
-from gbe_excel.reading import download, read
-from gbe_excel.reading.limits import Limits
+from gbe_excel.reading import read
+from gbe_excel.reading.sources import links
+from gbe_excel.reading.sources.limits import Limits
 from tests.reading.files import RATINGS, csv_text, everything_passed_on, ratings_of, wide
 
 CONTENT = csv_text(wide()).encode()
@@ -108,15 +109,15 @@ def test_a_failed_download(host, route, said):
 
 @pytest.mark.parametrize("route", ["silent", "trickle"])
 def test_a_slow_server(host, route, monkeypatch):
-    monkeypatch.setattr(download, "SILENCE_SECONDS", 0.2)
-    monkeypatch.setattr(download, "TOTAL_SECONDS", 0.2)
+    monkeypatch.setattr(links, "SILENCE_SECONDS", 0.2)
+    monkeypatch.setattr(links, "TOTAL_SECONDS", 0.2)
     with pytest.raises(InputError, match="too long"):
         read(f"http://{host}/{route}", Options())
 
 
 def test_a_download_without_end(host):
     with pytest.raises(InputError, match="more than 1 MB"):
-        download.download(f"http://{host}/endless", Limits(1_000_000, 0, 0))
+        links.download(f"http://{host}/endless", Limits(1_000_000, 0, 0))
 
 
 @pytest.mark.parametrize(
@@ -145,7 +146,7 @@ SHEETS = "https://docs.google.com/spreadsheets"
     ],
 )
 def test_a_browser_link_becomes_the_files_address(link, file):
-    assert download.file_url(link) == file
+    assert links.file_url(link) == file
 
 
 def test_what_is_a_url(tmp_path):

@@ -9,7 +9,7 @@ import pytest
 from gbe_excel.errors import InputError
 from gbe_excel.options import Options
 from gbe_excel.reading import read
-from gbe_excel.reading.cells import address
+from gbe_excel.reading.sources.cells import address
 from tests.reading.files import RATINGS, edit_part, long, wide, write_book
 from tests.reading.formats import write_ods, write_xlsb
 
@@ -23,7 +23,7 @@ if sys.platform == "linux":
 from gbe_excel.errors import InputError
 from gbe_excel.options import Options
 from gbe_excel.reading import read
-from gbe_excel.stored import MOST_LIST_ROWS
+from gbe_excel.core.stored import MOST_LIST_ROWS
 try:
     print(len(read(sys.argv[1], Options(), MOST_LIST_ROWS).ratings), "ratings")
 except InputError as error:

@@ -2,8 +2,8 @@
 
 import pytest
 
-from gbe_excel import stored
-from gbe_excel.stored import Settings
+from gbe_excel.core import stored
+from gbe_excel.core.stored import Settings
 from tests.reading.files import (
     CRITICS,
     MOVIES,

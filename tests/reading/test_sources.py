@@ -7,7 +7,7 @@ import zipfile
 import openpyxl
 import pytest
 
-from gbe_excel.reading import sheets
+from gbe_excel.reading.sources import sheets
 from tests.reading.files import (
     CRITICS,
     EMAILS,

@@ -4,12 +4,12 @@ import random
 
 import numpy as np
 
+from gbe_excel.core.provenance import Provenance
+from gbe_excel.core.ratings import Ratings, Scale
+from gbe_excel.core.stored import Settings
 from gbe_excel.models.baseline import Baseline
 from gbe_excel.models.evaluation import evaluate
 from gbe_excel.models.personalized import Personalized
-from gbe_excel.provenance import Provenance
-from gbe_excel.ratings import Ratings, Scale
-from gbe_excel.stored import Settings
 from gbe_excel.workbook import write_workbook
 from gbe_excel.workbook.content import Content
 from gbe_excel.workbook.layout import Layout

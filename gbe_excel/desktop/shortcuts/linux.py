@@ -9,7 +9,7 @@ from platformdirs import user_data_path, user_desktop_path
 
 from gbe_excel.desktop import APP_ID, APP_NAME, TAGLINE
 from gbe_excel.desktop.artwork import save_icon
-from gbe_excel.system import outside_environment
+from gbe_excel.output.system import outside_environment
 
 ENTRY_NAME = f"{APP_ID}.desktop"
 MIME_TYPES = (

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from gbe_excel.core.ratings import Codes, Floats
 from gbe_excel.models.taste.algebra import ridge
 from gbe_excel.models.taste.pairs import Pairs, Singles
-from gbe_excel.ratings import Codes, Floats
 
 MOST_DIMENSIONS = 32
 _STIFFNESS = 60  # how many ratings the truncated factors are worth when they are adjusted

@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from gbe_excel.ratings import Codes
+from gbe_excel.core.ratings import Codes
 
 # Single precision halves the memory traffic, and its error is far below the noise of any rating.
 Singles = NDArray[np.float32]

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gbe_excel.core.ratings import Flags, Ratings
 from gbe_excel.models.base import Progress, portion
 from gbe_excel.models.folds import folds
 from gbe_excel.models.regularized import Regularized
 from gbe_excel.models.taste.trial import Terms, Trial
 from gbe_excel.models.taste.trust import NORMAL_MULTIPLIER, judge
-from gbe_excel.ratings import Flags, Ratings
 
 _FEWEST_RATINGS = 80  # with fewer, what looks like taste is too often luck
 _AMPLE_CHECKS, _MOST_CHECKS = 1_000, 50_000

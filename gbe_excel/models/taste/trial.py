@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gbe_excel.core.ratings import Flags, Floats, Ratings
 from gbe_excel.models.base import Progress
 from gbe_excel.models.regularized import Regularized, level_for_newcomers, rating_unit
 from gbe_excel.models.taste.compression import compress
@@ -11,7 +12,6 @@ from gbe_excel.models.taste.factorization import Factorization, Side
 from gbe_excel.models.taste.habits import neighbour_factors
 from gbe_excel.models.taste.pairs import Pairs, Singles, paired_dots
 from gbe_excel.models.taste.trust import Checks, Trust
-from gbe_excel.ratings import Flags, Floats, Ratings
 
 _FEWEST_SWEEPS, _MOST_SWEEPS, _LAST_SWEEPS = 4, 20, 2
 _WORTHWHILE = 1e-3  # the share by which a sweep must lower the check set's squared error

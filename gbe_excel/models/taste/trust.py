@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gbe_excel.ratings import Floats, Ratings
+from gbe_excel.core.ratings import Floats, Ratings
 
 COVERAGE = 0.8
 NORMAL_MULTIPLIER = 1.2816  # ± this many standard deviations hold 80% of a normal distribution

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gbe_excel.pairs import few_flags
+from gbe_excel.output.pairs import few_flags
 from gbe_excel.workbook import page, theme
 from gbe_excel.workbook.content import Side
 from gbe_excel.workbook.fingerprints import list_in_order

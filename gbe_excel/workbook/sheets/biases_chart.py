@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gbe_excel.ratings import Codes
+from gbe_excel.core.ratings import Codes
 from gbe_excel.workbook import charts, theme
 from gbe_excel.workbook.content import Side
 from gbe_excel.workbook.layout import Layout

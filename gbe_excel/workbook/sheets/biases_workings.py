@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from gbe_excel.models.ranking import SCORE_STEPS, score_steps
-from gbe_excel.ratings import Codes
+from gbe_excel.core.ratings import Codes
+from gbe_excel.models.picks import SCORE_STEPS, score_steps
 from gbe_excel.workbook import theme
 from gbe_excel.workbook.content import Side
 from gbe_excel.workbook.layout import Layout

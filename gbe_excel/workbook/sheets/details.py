@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from gbe_excel.pairs import TITLES, pair_columns
-from gbe_excel.ratings import Floats
+from gbe_excel.core.ratings import Floats
+from gbe_excel.output.pairs import TITLES, pair_columns
 from gbe_excel.workbook import page, theme
 from gbe_excel.workbook.layout import MOST_DETAILS_ROWS, Layout
 from gbe_excel.workbook.live import limited

@@ -3,7 +3,7 @@
 import numpy as np
 from xlsxwriter.utility import xl_rowcol_to_cell
 
-from gbe_excel.stored import EXPLAIN_LABELS
+from gbe_excel.core.stored import EXPLAIN_LABELS
 from gbe_excel.workbook import page, theme
 from gbe_excel.workbook.example import Chosen, Example
 from gbe_excel.workbook.layout import PREDICTIONS, Layout

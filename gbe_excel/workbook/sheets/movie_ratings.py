@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gbe_excel.stored import LIST_HEADER
+from gbe_excel.core.stored import LIST_HEADER
 from gbe_excel.workbook import grids, page, theme
 from gbe_excel.workbook.addresses import Area
 from gbe_excel.workbook.layout import Layout

@@ -1,6 +1,6 @@
 """Notes: everything that the reader assumed, skipped or doubts, each with its source cell."""
 
-from gbe_excel.provenance import Note
+from gbe_excel.core.provenance import Note
 from gbe_excel.workbook import page, theme
 from gbe_excel.workbook.addresses import Table
 from gbe_excel.workbook.layout import Layout

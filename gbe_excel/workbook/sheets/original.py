@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gbe_excel.ratings import Codes
+from gbe_excel.core.ratings import Codes
 from gbe_excel.workbook import page, theme
 from gbe_excel.workbook.layout import Layout
 from gbe_excel.workbook.writer import Sheet

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gbe_excel.models.ranking import NO_MOVIE
+from gbe_excel.models.picks import NO_MOVIE
 from gbe_excel.workbook import page, theme
 from gbe_excel.workbook.addresses import Table
 from gbe_excel.workbook.layout import Layout

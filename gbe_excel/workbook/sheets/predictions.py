@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from gbe_excel.ratings import Codes, Floats, Objects
-from gbe_excel.stored import LIST_HEADER
+from gbe_excel.core.ratings import Codes, Floats, Objects
+from gbe_excel.core.stored import LIST_HEADER
 from gbe_excel.workbook import grids, page, theme
 from gbe_excel.workbook.layout import Layout
 from gbe_excel.workbook.live import Live, limited

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from gbe_excel.models.ranking import NO_MOVIE
-from gbe_excel.pairs import few_flags
-from gbe_excel.ratings import Codes, Floats, Objects
+from gbe_excel.core.ratings import Codes, Floats, Objects
+from gbe_excel.models.picks import NO_MOVIE
+from gbe_excel.output.pairs import few_flags
 from gbe_excel.workbook import page, theme
 from gbe_excel.workbook.addresses import Area, Table
 from gbe_excel.workbook.layout import Layout

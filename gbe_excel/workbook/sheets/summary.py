@@ -1,6 +1,6 @@
 """Summary: the equation, the counts, the settings, the checks and the way to every other sheet."""
 
-from gbe_excel.stored import SETTING_LABELS
+from gbe_excel.core.stored import SETTING_LABELS
 from gbe_excel.workbook import layout as names
 from gbe_excel.workbook import page, theme
 from gbe_excel.workbook.addresses import Area

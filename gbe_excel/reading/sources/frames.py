@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from gbe_excel.core.ratings import Codes, Objects
+from gbe_excel.core.stored import SHEET_ROWS
 from gbe_excel.errors import InputError
 from gbe_excel.options import Options
-from gbe_excel.ratings import Codes, Objects
-from gbe_excel.reading.cells import Cells
-from gbe_excel.stored import SHEET_ROWS
+from gbe_excel.reading.sources.cells import Cells
 
 _ANY_DATE = datetime.date(2000, 1, 1)  # no rule looks at a date's value
 

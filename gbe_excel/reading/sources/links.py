@@ -11,7 +11,7 @@ from typing import Any
 from urllib.parse import quote, unquote, urlsplit, urlunsplit
 
 from gbe_excel.errors import InputError
-from gbe_excel.reading.limits import Limits
+from gbe_excel.reading.sources.limits import Limits
 
 SILENCE_SECONDS = 30.0
 TOTAL_SECONDS = 300.0

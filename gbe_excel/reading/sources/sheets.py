@@ -11,14 +11,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from python_calamine import CalamineWorkbook, CellError, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
+from gbe_excel.core.ratings import Codes
+from gbe_excel.core.stored import FORMAT_PROPERTY
 from gbe_excel.errors import GbeError, InputError
 from gbe_excel.options import Options
-from gbe_excel.ratings import Codes
-from gbe_excel.reading.cells import Cells, Encoder, address
-from gbe_excel.reading.packages import Package, SheetSurvey, refuse_cells
-from gbe_excel.reading.sources import ZIP_START, Source
-from gbe_excel.reading.spelling import CellCodes, Formula
-from gbe_excel.stored import FORMAT_PROPERTY
+from gbe_excel.reading.sources.cells import Cells, Encoder, address
+from gbe_excel.reading.sources.files import ZIP_START, Source
+from gbe_excel.reading.sources.packages import Package, SheetSurvey, refuse_cells
+from gbe_excel.reading.values.spelling import CellCodes, Formula
 
 _BATCH_CELLS = 20_000
 _ENCRYPTED_STREAM = "EncryptedPackage".encode("utf-16-le")

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from gbe_excel.ratings import Codes, Floats, Ratings, Scale
+from gbe_excel.core.ratings import Codes, Floats, Ratings, Scale
 
 SCORE_STEPS = 10**8
 NO_MOVIE = -1

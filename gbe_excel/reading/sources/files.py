@@ -6,7 +6,7 @@ from pathlib import Path
 
 from gbe_excel.errors import InputError
 from gbe_excel.options import FilePath, is_url
-from gbe_excel.reading.limits import MEGABYTE, Limits
+from gbe_excel.reading.sources.limits import MEGABYTE, Limits
 
 ZIP_START, OLE_START = b"PK", b"\xd0\xcf\x11\xe0"
 _MOST_ZIP_BYTES_IN_MEMORY = 50 * MEGABYTE
@@ -41,7 +41,7 @@ class Source:
 
 def load(source: FilePath, limits: Limits) -> Source:
     if is_url(source):
-        from gbe_excel.reading.download import download
+        from gbe_excel.reading.sources.links import download
 
         loaded = Source(*download(str(source).strip(), limits))
     else:

@@ -13,9 +13,9 @@ import numpy as np
 
 from gbe_excel.errors import InputError, Problem
 from gbe_excel.options import Options
-from gbe_excel.reading.cells import Cells, Encoder
 from gbe_excel.reading.headers import heading
-from gbe_excel.reading.limits import Limits
+from gbe_excel.reading.sources.cells import Cells, Encoder
+from gbe_excel.reading.sources.limits import Limits
 
 if TYPE_CHECKING:
     from _csv import Reader

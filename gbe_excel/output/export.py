@@ -7,10 +7,10 @@ from typing import IO
 
 import numpy as np
 
+from gbe_excel.core.numerals import numerals
+from gbe_excel.core.stored import Settings
 from gbe_excel.models.base import Model
-from gbe_excel.numerals import numerals
-from gbe_excel.pairs import TITLES, pair_columns
-from gbe_excel.stored import Settings
+from gbe_excel.output.pairs import TITLES, pair_columns
 
 PAIRS_AT_A_TIME = 50_000
 

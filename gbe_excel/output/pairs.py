@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from gbe_excel.core.ratings import Codes, Flags, Objects, Ratings
+from gbe_excel.core.stored import Settings
 from gbe_excel.models.base import Model
-from gbe_excel.ratings import Codes, Flags, Objects, Ratings
-from gbe_excel.stored import Settings
 
 TITLES = {
     "critic": "Critic",

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gbe_excel.core.ratings import Objects
 from gbe_excel.options import Options
-from gbe_excel.ratings import Objects
 from gbe_excel.reading import vocabulary
 
 Kinds = NDArray[np.uint8]

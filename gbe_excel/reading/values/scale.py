@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gbe_excel.core.ratings import Flags, Floats, Scale
 from gbe_excel.errors import Choice
-from gbe_excel.ratings import Flags, Floats, Scale
 from gbe_excel.reading.entries import Entries
 from gbe_excel.reading.findings import counted, quoted
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from gbe_excel.core.ratings import Codes, Flags, Floats, Scale
 from gbe_excel.errors import Choice, Problem
-from gbe_excel.ratings import Codes, Flags, Floats, Scale
 from gbe_excel.reading.entries import Entries
 from gbe_excel.reading.findings import (
     MOST_NAMED,
@@ -16,8 +16,8 @@ from gbe_excel.reading.findings import (
     listed,
     quoted,
 )
-from gbe_excel.reading.scale import USUAL, Judged, judge_scale, missing_choice, scale_choice
-from gbe_excel.reading.spelling import Kind, is_rating, plain
+from gbe_excel.reading.values.scale import USUAL, Judged, judge_scale, missing_choice, scale_choice
+from gbe_excel.reading.values.spelling import Kind, is_rating, plain
 from gbe_excel.reading.vocabulary import WORD_SCALES
 
 _MOST_UNKNOWN_WORDS = 20

@@ -5,7 +5,7 @@ from decimal import ROUND_HALF_UP, Decimal
 import numpy as np
 import orjson
 
-from gbe_excel.ratings import Floats, Objects
+from gbe_excel.core.ratings import Floats, Objects
 
 
 def numerals(values: Floats, suffix: str = "") -> Objects:

@@ -14,8 +14,13 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from gbe_excel.errors import InputError
-from gbe_excel.reading.cells import address, column_number
-from gbe_excel.reading.limits import MEGABYTE, MOST_FILLED_CELLS, MOST_SHEET_CELLS, MOST_UNPACKED_BYTES
+from gbe_excel.reading.sources.cells import address, column_number
+from gbe_excel.reading.sources.limits import (
+    MEGABYTE,
+    MOST_FILLED_CELLS,
+    MOST_SHEET_CELLS,
+    MOST_UNPACKED_BYTES,
+)
 
 _USE_CSV = "The Python interface (gbe_excel.fit) reads larger tables from a CSV file."
 _CHUNK_BYTES = 4 * MEGABYTE

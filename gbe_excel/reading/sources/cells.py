@@ -10,11 +10,11 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from gbe_excel.core.provenance import FoundCells
+from gbe_excel.core.ratings import Codes, Flags, Floats, Objects
 from gbe_excel.errors import InputError
 from gbe_excel.options import Options
-from gbe_excel.provenance import FoundCells
-from gbe_excel.ratings import Codes, Flags, Floats, Objects
-from gbe_excel.reading.spelling import CellCodes, Kind, Kinds, Lexicon, as_text, is_rating
+from gbe_excel.reading.values.spelling import CellCodes, Kind, Kinds, Lexicon, as_text, is_rating
 
 Selection = slice | Codes | Flags | list[int] | np.bool_  # the last, since numpy's `any` is typed so
 Position = int | np.integer[Any]

@@ -1,0 +1,1 @@
+"""Where results go: saving, exporting and opening them."""
