@@ -5,12 +5,13 @@ import errno
 import io
 import json
 import os
+import shlex
 import signal
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import fields
 from functools import partial
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from gbe_excel import __version__, terminal
 from gbe_excel.errors import GbeError, InputError
@@ -86,6 +87,8 @@ def _run_all(arguments: Sequence[str] | None) -> int:
         terminal.show_shortcuts(shortcuts.install() if install else shortcuts.remove(), install)
     elif not sources:
         parser.error("name a ratings file")
+    if options.combine and sources:
+        return _attempt(partial(_run_one, sources, options, as_json))
     if len(sources) > 1 and (options.export or (options.output and not options.output_folder)):
         parser.error("with several sources, --output must be a folder and --export cannot be used")
 
@@ -96,9 +99,30 @@ def _run_all(arguments: Sequence[str] | None) -> int:
     return FAILED if FAILED in statuses else max(statuses, default=DONE)
 
 
-def _run_one(source: str, options: Options, as_json: bool) -> int:
-    with terminal.progress_bar() as progress:
-        report = run(source, options, progress)
+def _questions(error: InputError) -> dict[str, Any]:
+    """What `--dry-run --json` prints for a source that cannot be read as it stands."""
+    questions = [
+        {
+            "message": problem.message,
+            "choices": [
+                {"label": choice.label, "args": shlex.split(choice.flags)} for choice in problem.choices
+            ],
+        }
+        for problem in error.problems
+        if problem.choices
+    ]
+    errors = [problem.message for problem in error.problems if not problem.choices]
+    return {"questions": questions} | ({"errors": errors} if errors else {})
+
+
+def _run_one(source: Any, options: Options, as_json: bool) -> int:
+    try:
+        with terminal.progress_bar() as progress:
+            report = run(source, options, progress)
+    except InputError as error:
+        if as_json and options.dry_run:
+            print(json.dumps(_questions(error)), flush=True)
+        raise
     try:
         if as_json:
             print(json.dumps(report.as_dict()), flush=True)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from gbe_excel.core.provenance import FoundCells
+from gbe_excel.core.provenance import FoundCells, Note
 from gbe_excel.core.ratings import Codes, Flags, Floats, Objects
 from gbe_excel.errors import InputError
 from gbe_excel.options import Options
@@ -28,6 +28,9 @@ class Lines(NamedTuple):
 
     rows: tuple[int, ...] = ()
     columns: tuple[int, ...] = ()
+
+
+NO_LINES = Lines()
 
 
 def lines_after(cell_range: str) -> Lines:
@@ -70,6 +73,8 @@ class Cells:
     columns: Codes
     sheet: str | None = None
     headed: bool = False  # the first row is known to be the header
+    hidden: Lines = NO_LINES  # of the whole sheet, whether hidden by hand or by a filter
+    notes: tuple[Note, ...] = ()  # what was assumed on the way from bytes to cells
 
     @classmethod
     def from_codes(cls, codes: CellCodes, values: Objects, options: Options) -> Self:

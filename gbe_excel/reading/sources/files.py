@@ -39,11 +39,12 @@ class Source:
         return self.data.startswith((ZIP_START + b"\x03\x04", ZIP_START + b"\x05\x06", OLE_START))
 
 
-def load(source: FilePath, limits: Limits) -> Source:
+def load(source: FilePath, limits: Limits, *, all_tabs: bool = False) -> Source:
+    """`all_tabs` fetches the whole of a Google Sheet, even if the link names one tab."""
     if is_url(source):
         from gbe_excel.reading.sources.links import download
 
-        loaded = Source(*download(str(source).strip(), limits))
+        loaded = Source(*download(str(source).strip(), limits, all_tabs=all_tabs))
     else:
         loaded = _from_disk(source, limits)
     start = loaded.data[:_START_BYTES].removeprefix(b"\xef\xbb\xbf")

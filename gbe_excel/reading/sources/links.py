@@ -25,14 +25,16 @@ _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)\s*(\.|$)", re.IGNOR
 _URL_PUNCTUATION = "%/:=&?~+!$,;'@()*[]"
 
 
-def file_url(url: str) -> str:
+def file_url(url: str, *, all_tabs: bool = False) -> str:
     """The address of the file behind the link that a browser shows."""
     if match := _GITHUB_PAGE.match(url):
         return f"https://github.com/{match[1]}/raw/{match[2]}"
     if match := _GOOGLE_SHEET.match(url):
         export = f"e/{match[2]}/pub?output=xlsx" if match[1] else f"{match[2]}/export?format=xlsx"
         tab = re.search(r"[?#&](gid=\d+)", url)
-        return f"https://docs.google.com/spreadsheets/d/{export}" + (f"&{tab[1]}" if tab else "")
+        return f"https://docs.google.com/spreadsheets/d/{export}" + (
+            f"&{tab[1]}" if tab and not all_tabs else ""
+        )
     return url
 
 
@@ -78,12 +80,12 @@ def _body(response: http.client.HTTPResponse, limits: Limits, deadline: float) -
     return b"".join(chunks)
 
 
-def download(url: str, limits: Limits) -> tuple[str, bytes]:
+def download(url: str, limits: Limits, *, all_tabs: bool = False) -> tuple[str, bytes]:
     """The file's name and content."""
     deadline = time.monotonic() + TOTAL_SECONDS
     try:
         opener = urllib.request.build_opener(_WebRedirects)
-        with opener.open(_request(file_url(url)), timeout=SILENCE_SECONDS) as response:
+        with opener.open(_request(file_url(url, all_tabs=all_tabs)), timeout=SILENCE_SECONDS) as response:
             name = response.headers.get_filename() or unquote(urlsplit(url).path.partition(";")[0])
             return safe_name(name), _body(response, limits, deadline)
     except InputError:

@@ -69,6 +69,11 @@ class Package:
                 self._check_xlsb(name)
         self._workbook = next((name for name in names if name.endswith("workbook.xml")), None)
 
+    def defined_names(self) -> dict[str, str]:
+        names = ElementTree.fromstring(self._zip.read(self._workbook)) if self._workbook else None
+        found = names.findall("{*}definedNames/{*}definedName") if names is not None else []
+        return {name.attrib["name"]: name.text or "" for name in found if "localSheetId" not in name.attrib}
+
     def survey(self, sheet: int, *, trust_zeros: bool) -> SheetSurvey:
         """Of the sheet at this position. The formulas of an xlsb file cannot be looked at."""
         if self._workbook is None:

@@ -80,6 +80,7 @@ class Book:
             self._package = Package(self._path or io.BytesIO(data)) if data.startswith(ZIP_START) else None
             self._book = CalamineWorkbook.from_object(self._path or io.BytesIO(data))
             self.properties = self._book.workbook_properties.custom_properties
+            self.defined_names = self._package.defined_names() if self._package else {}
             sheets = [sheet for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         self.sheets = tuple(sheet.name for sheet in sheets)
         self.visible_sheets = tuple(
