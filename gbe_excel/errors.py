@@ -68,3 +68,7 @@ class InputError(GbeError, ValueError):
 
 class OutputError(GbeError):
     """The result could not be saved."""
+
+
+class ReadingWarning(UserWarning):
+    """Something was assumed about the source that could change the result."""

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from gbe_excel.core.stored import MOST_LIST_ROWS, Settings
-from gbe_excel.errors import InputError
+from gbe_excel.errors import InputError, ReadingWarning
 from gbe_excel.options import FilePath, Options, is_url
 from gbe_excel.output.saving import Destination, Drafts, default_destination
 from gbe_excel.sample import COURSE_EXAMPLE
@@ -23,27 +24,52 @@ if TYPE_CHECKING:
     from gbe_excel.reading import Reading
     from gbe_excel.workbook.content import Content
 
+    Source = FilePath | pd.DataFrame
+    Sources = Source | Sequence[Source]
+
 # Told the current step and the share of the work done, from 0 to 1. Raising from it cancels the run.
 Progress = Callable[[str, float], None]
+AnyModel = TypeVar("AnyModel", bound="Model")
+
+_WRITING_OPTIONS = {
+    "output",
+    "force",
+    "keep_workbook",
+    "update",
+    "dry_run",
+    "explain",
+    "top",
+    "baseline_only",
+    "export",
+    "open",
+}
 
 
 @dataclass(frozen=True)
 class Report:
     """What one run wrote and found."""
 
-    output: Path
+    output: Path | None  # None after a dry run
     export: Path | None
     model: Model
     settings: Settings
     provenance: Provenance = field(repr=False)
     example: tuple[str, str]  # the critic and movie that Explain opens on
     shortened: tuple[str, ...]  # what a large result leaves out
+    leading: Model  # whose picks to show: the personalized method when it measurably wins, else `model`
+    backup: Path | None = None  # the previous file, after an update
+
+    @property
+    def leads_with_ranking(self) -> bool:
+        """Judges want to know who won, not what to try next."""
+        return self.provenance.nouns.is_contest
 
     def as_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
         ratings = self.model.ratings
+        paths = {"output": self.output, "backup": self.backup}
         return {
-            "output": str(self.output),
+            **{key: str(path) for key, path in paths.items() if path},
             "critics": len(ratings.critics),
             "movies": len(ratings.movies),
             "ratings": len(ratings),
@@ -53,31 +79,75 @@ class Report:
         }
 
 
-def augment(source: FilePath | pd.DataFrame, **options: Any) -> Report:
-    """Writes the workbook for a path, a URL or a DataFrame. The keywords mirror the command's options."""
-    return run(source, Options(**options))
+def augment(source: Sources, **options: Any) -> Report:
+    """Writes the workbook for a path, a URL or a DataFrame, or for a list of them with `combine=True`.
+
+    The keywords mirror the command's options.
+    """
+    report = run(source, _from_keywords(options))
+    _warn(report.provenance)
+    return report
 
 
-def fit(source: FilePath | pd.DataFrame, method: str = "baseline", **options: Any) -> Model:
+def fit(source: Sources, method: str = "baseline", **options: Any) -> Model:
     """Fits "baseline", "regularized" or "personalized", and writes nothing."""
     from gbe_excel.models import fit_method
+
+    chosen = _from_keywords(options)
+    for name in sorted(_WRITING_OPTIONS & options.keys()):
+        if getattr(chosen, name):
+            raise InputError(f"fit() writes nothing, so it has no use for {name!r}. Use augment() for that.")
+    if chosen.damping and method != "baseline":
+        raise InputError(f"Only the baseline method takes damping; {method!r} would ignore it.")
+    reading = _read(source, chosen)
+    settings = _settings(reading, chosen)
+    model = fit_method(reading.ratings, method, (settings.critic_damping, settings.movie_damping))
+    _warn(reading.provenance)
+    return _informed(model, settings, reading.provenance)
+
+
+def _from_keywords(keywords: dict[str, Any]) -> Options:
+    known = [option.name for option in fields(Options)]
+    for name in sorted(keywords.keys() - known):
+        from difflib import get_close_matches
+
+        advice = "".join(f" Did you mean {close!r}?" for close in get_close_matches(name, known, 1))
+        raise InputError(f"There is no option called {name!r}.{advice}")
+    return Options(**keywords)
+
+
+def _warn(provenance: Provenance) -> None:
+    for note in provenance.notes:
+        if note.matters:
+            warnings.warn(str(note), ReadingWarning, stacklevel=3)
+
+
+def _read(source: Sources, options: Options, most_ratings: int | None = None) -> Reading:
     from gbe_excel.reading import read
 
-    chosen = Options(**options)
-    reading = read(source, chosen)
-    settings = _settings(reading, chosen)
-    return fit_method(reading.ratings, method, (settings.critic_damping, settings.movie_damping))
+    parts = list(source) if isinstance(source, list | tuple) else [source]
+    for part in parts or [source]:
+        if not isinstance(part, str | os.PathLike) and not hasattr(part, "columns"):
+            raise InputError(f"A source is a path, a URL or a DataFrame, not {type(part).__name__}.")
+    if len(parts) > 1 and not options.combine:
+        raise InputError("Several sources need combine=True. For a result each, call once for each.")
+    return read(parts if len(parts) > 1 else parts[0], options, most_ratings)  # type: ignore[arg-type]
+
+
+def _informed(model: AnyModel, settings: Settings, provenance: Provenance) -> AnyModel:
+    model.fewest, model.harshness_damping = settings.fewest_to_recommend, settings.harshness_damping
+    model.notes = [str(note) for note in provenance.notes]
+    return model
 
 
 def run(
-    source: FilePath | pd.DataFrame,
+    source: Sources,
     options: Options,
     progress: Progress | None = None,
     folder: Path | None = None,
 ) -> Report:
     """`folder` is where an output without a chosen name goes; by default, beside the source."""
     from gbe_excel.output.export import write_csv
-    from gbe_excel.reading import read
     from gbe_excel.workbook import write_workbook
     from gbe_excel.workbook.layout import Layout, refuse_if_too_large
 
@@ -89,26 +159,33 @@ def run(
         advance(0)
         return advance
 
-    source_file = Path(source) if isinstance(source, str | os.PathLike) and not is_url(source) else None
-    output = _chosen_destination(
-        None if options.output_folder else options.output, ".xlsx", options, source_file
-    )
-    export = _chosen_destination(options.export, ".csv", options, source_file)
+    parts = source if isinstance(source, list | tuple) else [source]
+    files = [Path(part) for part in parts if isinstance(part, str | os.PathLike) and not is_url(part)]
+    output = _chosen_destination(None if options.output_folder else options.output, ".xlsx", options, files)
+    export = _chosen_destination(options.export, ".csv", options, files)
 
     step("Reading the ratings", 0, 0)
-    reading = read(source, options, MOST_LIST_ROWS)
+    reading = _read(source, options, MOST_LIST_ROWS)
     refuse_if_too_large(reading.ratings)
     content = _content(reading, options)
+    critic, movie = content.example
+    example = reading.ratings.critics[critic], reading.ratings.movies[movie]
+    report = Report(
+        None, None, content.model, content.settings, reading.provenance, example, (), content.model
+    )
+    if options.dry_run:
+        return replace(report, shortened=Layout(content).shortened)
     if not options.baseline_only:
         from gbe_excel.models.evaluation import evaluate
         from gbe_excel.models.personalized import Personalized
 
         evaluation = evaluate(reading.ratings, step("Measuring accuracy", 0.15, 0.4))
         personalized = Personalized(reading.ratings, step("Learning tastes", 0.4, 0.6))
+        _informed(personalized, content.settings, reading.provenance)
         content = replace(content, evaluation=evaluation, personalized=personalized)
     layout = Layout(content)
 
-    folder = options.output_folder or folder or (source_file.parent if source_file else Path())
+    folder = options.output_folder or folder or (files[0].parent if files else Path())
     output = output or default_destination(folder, reading.provenance.name)
     written = 0.85 if export else 1
     with closing(Drafts()) as drafts:
@@ -125,26 +202,16 @@ def run(
         from gbe_excel.output.system import open_file
 
         open_file(paths[0])
-    critic, movie = content.example
-    example = reading.ratings.critics[critic], reading.ratings.movies[movie]
-    return Report(
-        paths[0],
-        paths[1] if export else None,
-        content.model,
-        content.settings,
-        reading.provenance,
-        example,
-        layout.shortened,
-    )
+    return replace(report, output=paths[0], export=paths[1] if export else None, shortened=layout.shortened)
 
 
 def _chosen_destination(
-    path: FilePath | None, suffix: str, options: Options, source: Path | None
+    path: FilePath | None, suffix: str, options: Options, sources: Sequence[Path]
 ) -> Destination | None:
     if path is None:
         return None
     destination = Destination(Path(path), may_replace=options.force)
-    destination.check(source)
+    destination.check(sources)
     if destination.path.suffix.lower() != suffix:
         raise InputError(f"The name {path} must end in {suffix}, or spreadsheet programs will not open it.")
     return destination
@@ -163,6 +230,7 @@ def _content(reading: Reading, options: Options) -> Content:
 
     ratings, settings = reading.ratings, _settings(reading, options)
     model = Baseline(ratings, settings.critic_damping, settings.movie_damping)
+    _informed(model, settings, reading.provenance)
     has_course_example = COURSE_EXAMPLE[0] in ratings.critics and COURSE_EXAMPLE[1] in ratings.movies
     pair = options.explain or reading.marked or (COURSE_EXAMPLE if has_course_example else None)
     example = (model.critic_code(pair[0]), model.movie_code(pair[1])) if pair else ratings.first_blank()

@@ -57,6 +57,7 @@ class Result:
             "Scale": str(ratings.scale),
         }
         preview = _preview(report.model, report.provenance.critic_header)
+        assert report.output  # the window makes no dry runs
         return cls(report.output, whereabouts, figures, report.provenance, _notes(report), preview)
 
 

@@ -2,7 +2,7 @@
 
 import errno
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import count
@@ -20,12 +20,12 @@ class Destination:
     may_replace: bool = False
     may_renumber: bool = False  # "name (2).xlsx" when the name is taken
 
-    def check(self, source: Path | None) -> None:
+    def check(self, sources: Iterable[Path]) -> None:
         """Refuses before any work is done."""
         with _explained(self.path):
             if self.may_renumber or not self.path.exists():
                 return
-            if source and source.exists() and self.path.samefile(source):
+            if any(source.exists() and self.path.samefile(source) for source in sources):
                 raise InputError(
                     f"{self.path} is the source, which is never written to. Choose another name."
                 )

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -69,7 +70,7 @@ def read_saved(book: Book, request: Request) -> Saved:
         "critic_damping",
         "movie_damping",
     ) * bool(request.options.damping)
-    numbers: dict[str, float] = {}
+    numbers: dict[str, Any] = {}
 
     def fault(name: str, need: str) -> None:
         label = stored.SETTING_LABELS[name]
