@@ -9,7 +9,8 @@ import numpy as np
 from gbe_excel.core.ratings import Codes, Floats, Ratings
 from gbe_excel.errors import InputError
 from gbe_excel.models.names import UNKNOWN, Name, NameIndex, Names
-from gbe_excel.models.picks import NO_MOVIE, picks_in_shared_order
+from gbe_excel.models.picks import NO_MOVIE, picks_in_shared_order, usual_fewest
+from gbe_excel.models.ranking import HARSHNESS_DAMPING, Ranking
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -28,6 +29,9 @@ class Model:
     def __init__(self, ratings: Ratings, mean: float, critic_bias: Floats, movie_bias: Floats) -> None:
         self.ratings, self.mean = ratings, mean
         self.critic_bias, self.movie_bias = critic_bias, movie_bias
+        self.fewest: float = usual_fewest(ratings)  # a movie with fewer ratings is neither picked nor placed
+        self.harshness_damping = HARSHNESS_DAMPING
+        self.notes: list[str] = []  # what the reader assumed
 
     def __repr__(self) -> str:
         ratings = self.ratings
@@ -40,12 +44,13 @@ class Model:
         """Raw estimates for codes, which broadcast against each other."""
         return self.mean + self.critic_bias[critics] + self.movie_bias[movies]
 
-    def top_picks(self, n: int, fewest: float = 0) -> Codes:
+    def top_picks(self, n: int, fewest: float | None = None) -> Codes:
         """Critics × n movie codes: the best unrated first, and -1 where none is left.
 
-        Only movies with at least `fewest` ratings are picked.
+        Only movies with at least `fewest` ratings are picked; by default, the model's own `fewest`.
         """
-        return picks_in_shared_order(self.ratings, self.movie_bias, n, fewest)
+        everyone = np.arange(len(self.ratings.critics))
+        return self._picks_of(everyone, n, self.fewest if fewest is None else fewest)
 
     def critic_code(self, name: Name) -> int:
         return self._critic_index.code(name)
@@ -89,7 +94,8 @@ class Model:
         """The `n` best unrated movies of one critic, of several, or of everyone, one pick a row.
 
         The columns are critic, rank, movie, estimate (limited to the scale), raw_estimate and
-        movie_ratings (how many ratings the movie has). A critic who has rated everything has no row.
+        movie_ratings (how many ratings the movie has). Only movies with at least `fewest` ratings are
+        picked, and a critic who has rated all of those has no row.
         """
         import pandas as pd
 
@@ -100,7 +106,7 @@ class Model:
             asked = np.arange(len(ratings.critics))
         else:
             asked = np.atleast_1d(self._critic_index.codes(critic))
-        picks = self._picks_of(asked, min(n, len(ratings.movies)))
+        picks = self._picks_of(asked, min(n, len(ratings.movies)), self.fewest)
         rows, places = np.nonzero(picks != NO_MOVIE)
         critics, movies = asked[rows], picks[rows, places]
         raw = self.estimate(critics, movies)
@@ -115,8 +121,16 @@ class Model:
             }
         )
 
-    def _picks_of(self, critics: Codes, n: int) -> Codes:
-        return self.top_picks(n)[critics]
+    def ranking(self) -> "pd.DataFrame":
+        """Every movie, best first, by its average corrected for its critics' harshness. All methods agree.
+
+        The columns are place, movie, score, average, ratings, spread and margin (95%). Movies with under
+        `fewest` ratings come last, with no place.
+        """
+        return Ranking(self.ratings, self.harshness_damping, self.fewest).frame()
+
+    def _picks_of(self, critics: Codes, n: int, fewest: float) -> Codes:
+        return picks_in_shared_order(self.ratings, self.movie_bias, n, fewest)[critics]
 
     @cached_property
     def _critic_index(self) -> NameIndex:

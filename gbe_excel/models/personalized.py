@@ -6,14 +6,12 @@ import numpy as np
 
 from gbe_excel.core.ratings import Codes, Floats, Ratings
 from gbe_excel.models.base import Model, Progress, portion
-from gbe_excel.models.picks import NO_MOVIE, picks_by_own_order, picks_in_shared_order, ratings_by
-from gbe_excel.models.regularized import Regularized, rating_unit
+from gbe_excel.models.picks import NO_MOVIE, picks_by_own_order, ratings_by
+from gbe_excel.models.regularized import Regularized
 from gbe_excel.models.taste.pairs import paired_dots
 from gbe_excel.models.taste.training import learn_taste
 from gbe_excel.models.threads import one_thread
 
-ENOUGH_RATINGS = 3  # a movie with fewer is picked only after all the others
-_SETBACK = 1000  # in standard deviations of the ratings: more than any two estimates differ
 _BLOCK_RATINGS = 1 << 20
 
 
@@ -34,6 +32,10 @@ class Personalized(Model):
         self.critic_variance, self.movie_variance = critics.variance, movies.variance
         progress(1.0)
 
+    @property
+    def has_taste(self) -> bool:
+        return bool(self.movie_factors.shape[1])
+
     def estimate(self, critics: Codes, movies: Codes) -> Floats:
         return super().estimate(critics, movies) + self.taste(critics, movies)
 
@@ -49,10 +51,6 @@ class Personalized(Model):
         reach = self.range_multiplier * np.sqrt(self.critic_variance[critics] + self.movie_variance[movies])
         return scale.limit(estimate - reach), scale.limit(estimate + reach)
 
-    def top_picks(self, n: int, fewest: float = 0) -> Codes:
-        """As for any model, but movies with under `ENOUGH_RATINGS` ratings come after all the others."""
-        return self._picks_of(np.arange(len(self.ratings.critics)), n, fewest)
-
     def because_of(self, critics: Codes, movies: Codes) -> Codes:
         """For each pair, the movie that the critic liked and that most raises the estimate; -1 if none does.
 
@@ -60,7 +58,7 @@ class Personalized(Model):
         estimate of movie i in proportion to that surplus × q_j·q_i.
         """
         reasons = np.full(len(critics), NO_MOVIE)
-        if not self.movie_factors.shape[1]:
+        if not self.has_taste:
             return reasons
         liked, surplus = self._liked
         work = np.cumsum(liked.critic_counts[critics]) // _BLOCK_RATINGS
@@ -76,13 +74,12 @@ class Personalized(Model):
             reasons[block[explained]] = seen[winners[first]]
         return reasons
 
-    def _picks_of(self, critics: Codes, n: int, fewest: float = 0) -> Codes:
+    def _picks_of(self, critics: Codes, n: int, fewest: float) -> Codes:
         ratings = self.ratings
-        merit = self.movie_bias - _SETBACK * rating_unit(ratings) * (ratings.movie_counts < ENOUGH_RATINGS)
-        if not self.movie_factors.shape[1]:
-            return picks_in_shared_order(ratings, merit, n, fewest)[critics]
+        if not self.has_taste:
+            return super()._picks_of(critics, n, fewest)
         critic_vectors = np.column_stack([np.ones(len(ratings.critics)), self.critic_factors])
-        movie_vectors = np.column_stack([merit, self.movie_factors])
+        movie_vectors = np.column_stack([self.movie_bias, self.movie_factors])
         with one_thread():
             return picks_by_own_order(ratings, critics, critic_vectors, movie_vectors, n, fewest)
 

@@ -7,15 +7,23 @@ from gbe_excel.core.ratings import Codes, Floats, Ratings, Scale
 
 SCORE_STEPS = 10**8
 NO_MOVIE = -1
+_AMPLE_RATINGS = 20
 _BLOCK_CELLS = 1 << 18
 _FEW_PICKS = 32  # up to here, taking the best again and again beats sorting
-_ROUNDING_SLACK = 1e-7  # a few ulps of a score: Excel rounds up what misses a half by no more
+_ROUNDING_SLACK = 1e-7  # a few ulps of a score: what misses a half by no more counts as the half
+
+
+def usual_fewest(ratings: Ratings) -> int:
+    """The ratings that a movie needs to be picked or placed: a third of those behind the median rating."""
+    counts = np.sort(ratings.movie_counts)
+    behind_median = counts[np.searchsorted(np.cumsum(counts), len(ratings) / 2)]
+    return int(np.clip(np.ceil(behind_median / 3), 1, _AMPLE_RATINGS))
 
 
 def score_steps(movie_bias: Floats, scale: Scale) -> NDArray[np.int64]:
-    """Excel's ROUND((1 + b_i / (high − low)) × SCORE_STEPS, 0).
+    """(1 + b_i / (high − low)) × SCORE_STEPS, rounded half away from zero.
 
-    Whole numbers, so that biases which differ only by rounding error tie, here and in the workbook alike.
+    Whole numbers, so that biases which differ only by rounding error tie, in whatever order they were summed.
     """
     scores = (1 + movie_bias / (scale.high - scale.low or 1.0)) * SCORE_STEPS
     return np.copysign(np.floor(np.abs(scores) + (0.5 + _ROUNDING_SLACK)), scores).astype(np.int64)

@@ -118,7 +118,7 @@ def test_picks_need_no_grid():
     names = list(map(str, codes))
     picks = Baseline(
         Ratings(names, names, codes, codes, np.linspace(5, 1, len(codes)), FIVE_STARS)
-    ).top_picks(2)
+    ).top_picks(2, 0)
     assert picks[[0, 1, 2, -1]].tolist() == [[1, 2], [0, 2], [0, 1], [0, 1]]
 
 

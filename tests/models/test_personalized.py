@@ -132,7 +132,7 @@ def test_one_five_star_rating_does_not_top_the_lists(rank):
     cult_film = np.append(5, np.full(len(grid) - 1, BLANK))
     model = Personalized(from_grid(np.column_stack([cult_film, grid])))
     assert 0 not in model.top_picks(3)
-    assert model.recommend("c1", n=100).movie.iloc[-1] == "m0"
+    assert "m0" not in set(model.recommend("c1", n=100).movie)
 
 
 def test_picks_and_their_reasons_come_from_the_critics_own_camp(two_camps):

@@ -23,8 +23,6 @@ KEYS = ("critic", "place", "movie", *TERMS, "because")
 
 
 def write(sheet: Sheet, layout: Layout) -> None:
-    from gbe_excel.models.personalized import ENOUGH_RATINGS  # not loaded for a baseline-only run
-
     content, model = layout.content, layout.content.taste_model
     finding = (
         "Estimate = μ + critic bias + movie bias + taste."
@@ -35,7 +33,6 @@ def write(sheet: Sheet, layout: Layout) -> None:
         sheet,
         "Personalized",
         f"Picks chosen by the tool; estimates are formulas over Factors. {finding}",
-        f"Movies with fewer than {ENOUGH_RATINGS} ratings are picked last. "
         "“Fewest ratings to recommend” applies here from the next run of the tool.",
     )
     factors.show_status(sheet)
