@@ -23,6 +23,7 @@ from gbe_excel.workbook.sheets import (
     summary,
 )
 from gbe_excel.workbook.writer import Book
+from gbe_excel.workbook.xlsx.package import Package, write_package
 
 # Tab colours: navy to start from, blue to type in, teal for results, grey for reference.
 SHEETS = {
@@ -42,10 +43,14 @@ SHEETS = {
 
 
 def write_workbook(target: IO[bytes], layout: Layout, progress: Callable[[float], None]) -> None:
+    write_package(target, build(layout), progress)
+
+
+def build(layout: Layout) -> Package:
     with warnings.catch_warnings():
         # XlsxWriter reports many failures only as a warning.
         warnings.filterwarnings("error", module="xlsxwriter")
-        book = Book(target, layout.sheets)
+        book = Book(layout.sheets)
         book.xlsx.set_properties({"title": "Global Baseline Estimate", "comments": "Written by gbe_excel"})
         for name, value in {
             stored.FORMAT_PROPERTY: stored.FORMAT_VERSION,
@@ -61,5 +66,4 @@ def write_workbook(target: IO[bytes], layout: Layout, progress: Callable[[float]
             write, colour = SHEETS[name]
             write(sheet, layout)
             sheet.xlsx.set_tab_color(colour)
-            progress(0)
-        book.close(progress)
+        return book.close()

@@ -36,7 +36,6 @@ def set_up(
     xlsx.hide_gridlines(0 if grid else 2)
     if printed:
         xlsx.print_area(*printed.corners)
-    xlsx.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})  # titles such as 1917 are text on purpose
     xlsx.set_margins(left=0.5, right=0.5, top=0.6, bottom=0.75)
     xlsx.set_footer(f"&L&9&A&C&9{footer}&R&9Page &P of &N")
     if pixels > PORTRAIT_PIXELS:

@@ -1,8 +1,8 @@
 """The one way that anything reaches the file. Text is never taken for a formula, and no failure is quiet."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import IO, Any
+from typing import Any
 
 import numpy as np
 
@@ -10,28 +10,13 @@ from gbe_excel.core.ratings import Codes, Objects
 from gbe_excel.workbook import theme
 from gbe_excel.workbook.addresses import Area, Table
 from gbe_excel.workbook.live import Live
-from gbe_excel.workbook.package import StreamedWorkbook
-from gbe_excel.workbook.streaming import Block, BlockWorksheet
 from gbe_excel.workbook.theme import Style
+from gbe_excel.workbook.xlsx.cells import Block, Cell, Rows
+from gbe_excel.workbook.xlsx.frame import Checked, Frame
+from gbe_excel.workbook.xlsx.package import Package
 
 # The first cell's formula, to be filled across the rest; or one formula per cell; or None for constants.
 Formulas = str | Sequence[str] | Objects | None
-
-
-class _Checked:
-    """An XlsxWriter object whose methods raise where they would return a negative number."""
-
-    def __init__(self, target: Any) -> None:
-        self._target = target
-
-    def __getattr__(self, name: str) -> Callable[..., Any]:
-        def call(*arguments: Any, **keywords: Any) -> Any:
-            result = getattr(self._target, name)(*arguments, **keywords)
-            if isinstance(result, int) and result < 0:
-                raise RuntimeError(f"XlsxWriter refused {name} with code {result}")
-            return result
-
-        return call
 
 
 @dataclass(frozen=True)
@@ -47,39 +32,36 @@ class Column:
 
 
 class Book:
-    def __init__(self, target: IO[bytes], sheet_names: Sequence[str]) -> None:
-        self.xlsx = _Checked(StreamedWorkbook(target, {}))
-        self._formats: dict[frozenset[Any], Any] = {}
-        self.sheets = {
-            name: Sheet(self, self.xlsx.add_worksheet(name, BlockWorksheet)) for name in sheet_names
-        }
+    def __init__(self, sheet_names: Sequence[str]) -> None:
+        self._frame = Frame()
+        self.xlsx = self._frame.xlsx
+        self._styles: dict[frozenset[Any], int] = {}
+        self._formats: list[Any] = []
+        self.sheets = {name: Sheet(self, name) for name in sheet_names}
+
+    def style_id(self, style: Style) -> int:
+        key = frozenset(style.items())
+        if key not in self._styles:
+            self._styles[key] = len(self._formats)
+            self._formats.append(self.xlsx.add_format(theme.BASE | style))
+        return self._styles[key]
 
     def format(self, style: Style) -> Any:
-        key = frozenset(style.items())
-        if key not in self._formats:
-            self._formats[key] = self.xlsx.add_format(theme.BASE | style)
-        return self._formats[key]
+        return self._formats[self.style_id(style)]
 
-    def close(self, progress: Callable[[float], None]) -> None:
-        worksheets = self.xlsx.worksheets()
-        total = sum(block.values.size for worksheet in worksheets for block in worksheet.blocks)
-        written = 0
-
-        def advance(cells: int) -> None:
-            nonlocal written
-            written += cells
-            progress(written / total)
-
-        for worksheet in worksheets:
-            worksheet.on_cells_written = advance
-        self.xlsx.close()
+    def close(self) -> Package:
+        rows = [
+            Rows(sheet.contents, sheet.heights, theme.ROW_PIXELS * 0.75) for sheet in self.sheets.values()
+        ]
+        return self._frame.close(rows, self._formats)
 
 
 class Sheet:
-    def __init__(self, book: Book, worksheet: BlockWorksheet) -> None:
-        self.book = book
-        self.name: str = worksheet.name
-        self.xlsx = _Checked(worksheet)
+    def __init__(self, book: Book, name: str) -> None:
+        self.book, self.name = book, name
+        self.contents: list[Cell | Block] = []
+        self.heights: dict[int, float] = {}
+        self.xlsx = Checked(book.xlsx.add_worksheet(name))
         self.xlsx.set_default_row(theme.ROW_PIXELS * 0.75)
 
     def at(self, row: int, column: int = 0) -> Area:
@@ -87,17 +69,13 @@ class Sheet:
 
     def put(self, area: Area, content: Live | str | float, style: Style) -> None:
         """One cell, merged across `area` if that is larger."""
-        cell_format = self.book.format(style)
         if area.height * area.width > 1:
-            self.xlsx.merge_range(*area.corners, "", cell_format)
-        if isinstance(content, Live):
-            self.fill(area.cell(), [content.value], [style], content.formula, is_array=content.is_array)
-        elif content == "":
-            self.xlsx.write_blank(area.row, area.column, None, cell_format)
-        elif isinstance(content, str):
-            self.xlsx.write_string(area.row, area.column, content, cell_format)
-        else:
-            self.xlsx.write_number(area.row, area.column, content, cell_format)
+            self.xlsx.merge_range(*area.corners, "", None)
+        live = content if isinstance(content, Live) else Live(None, content)  # type: ignore[arg-type]
+        value = "" if live.value != live.value else live.value
+        self.contents.append(
+            Cell(area.row, area.column, value, self.book.style_id(style), live.formula, live.is_array)
+        )
 
     def fill(
         self,
@@ -115,13 +93,14 @@ class Sheet:
         shape = area.height, area.width
         cells = np.full(shape, np.nan) if given.dtype.kind in "fiu" else np.full(shape, "", object)
         cells[: given.shape[0], : given.shape[1]] = given
-        own = (
-            formulas
-            if formulas is None or isinstance(formulas, str)
-            else np.array(formulas, object).reshape(shape)
-        )
-        formats = [self.book.format(style) for style in styles]
-        self.xlsx.write_block(Block(area.row, area.column, cells, formats, style_choice, own, is_array))
+        if isinstance(formulas, str):
+            from openpyxl.formula.translate import Translator
+
+            across = Translator("=" + formulas, area.first)
+            formulas = [across.translate_formula(col_delta=right)[1:] for right in range(area.width)]
+        own = None if formulas is None else np.array(formulas, object).reshape(-1, area.width)
+        ids = [self.book.style_id(style) for style in styles]
+        self.contents.append(Block(area.row, area.column, cells, ids, style_choice, own, is_array))
 
     def table(self, table: Table, columns: Mapping[str, Column], header: Style = theme.HEADER) -> None:
         for key in table.keys:
@@ -150,6 +129,7 @@ class Sheet:
     def link(self, cell: Area, target: Area, text: str, style: Style) -> None:
         destination = f"internal:{target.sheet}!{target.first}"
         self.xlsx.write_url(cell.row, cell.column, destination, self.book.format(style), text)
+        self.put(cell, text, style)
 
     def width(self, area: Area, pixels: int, style: Style | None = None) -> None:
         cell_format = None if style is None else self.book.format(style)
@@ -157,3 +137,4 @@ class Sheet:
 
     def height(self, area: Area, pixels: int) -> None:
         self.xlsx.set_row_pixels(area.row, pixels)
+        self.heights[area.row] = pixels * 0.75
