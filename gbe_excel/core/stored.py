@@ -14,6 +14,8 @@ FORMAT_PROPERTY = "gbe_excel format"
 SHAPE_PROPERTY = "gbe_excel shape"  # GRID or LIST
 TOP_PROPERTY = "gbe_excel top"
 
+AS_WRITTEN = b"As gbe_excel wrote it"  # the zip comment, which no program keeps when it saves the file
+
 GRID, LIST = "grid", "list"
 RATINGS_SHEET, SUMMARY_SHEET, EXPLAIN_SHEET = "MovieRatings", "Summary", "Explain"
 
