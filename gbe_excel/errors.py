@@ -1,11 +1,43 @@
 """Errors that carry the cell, the cause and the choices that would settle it."""
 
+import re
 import shlex
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 TOO_LARGE_REMEDY = "Use a part of it, or the Python interface (gbe_excel.fit), which takes far more."
+REPEATABLE = ("ignore", "include", "missing")
+
+
+def as_arguments(options: Mapping[str, Any]) -> list[str]:
+    """Options as the words of a command line."""
+    words: list[str] = []
+    for name, value in options.items():
+        flag = name.replace("_", "-")
+        if isinstance(value, bool):
+            words.append(f"--{flag}" if value else f"--no-{flag}")
+        elif isinstance(value, Mapping):
+            words += _each(flag, [f"{text}={_typed(number)}" for text, number in value.items()])
+        elif name in REPEATABLE:
+            words += _each(flag, value)
+        elif isinstance(value, tuple | list):
+            words += [f"--{flag}", *map(_typed, value)]
+        else:
+            words += _each(flag, [_typed(value)])
+    return words
+
+
+def _each(flag: str, values: Iterable[str]) -> list[str]:
+    """A value that looks like an option has to be joined to its own."""
+    words = []
+    for value in values:
+        words += [f"--{flag}={value}"] if re.match(r"-(?!\d*$)", value) else [f"--{flag}", value]
+    return words
+
+
+def _typed(value: object) -> str:
+    return f"{value:.15g}" if isinstance(value, float) else str(value)
 
 
 @dataclass(frozen=True)
@@ -16,24 +48,13 @@ class Choice:
     options: Mapping[str, Any]
 
     @property
+    def args(self) -> list[str]:
+        return as_arguments(self.options)
+
+    @property
     def flags(self) -> str:
-        """The options as they are typed on a command line."""
-        words: list[str] = []
-        for name, value in self.options.items():
-            flag = "--" + name.replace("_", "-")
-            if value is True:
-                words.append(flag)
-            elif isinstance(value, Mapping):
-                words += [f"{flag} {_typed(f'{text}={number:g}')}" for text, number in value.items()]
-            elif name in ("ignore", "missing"):
-                words += [f"{flag} {_typed(item)}" for item in value]
-            else:
-                words += [flag, *map(_typed, value if isinstance(value, tuple | list) else [value])]
-        return " ".join(words)
-
-
-def _typed(value: object) -> str:
-    return f"{value:g}" if isinstance(value, float) else shlex.quote(str(value))
+        """The options as they are typed in a shell."""
+        return shlex.join(self.args)
 
 
 @dataclass(frozen=True)

@@ -2,15 +2,20 @@
 
 import math
 import os
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from argparse import BooleanOptionalAction
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+from numbers import Real
 from pathlib import Path
 from typing import Any, Self
 
-from gbe_excel.errors import InputError
+from gbe_excel.errors import REPEATABLE, InputError
 
 LAYOUTS = ("wide", "transposed", "long")
+REPEATS = ("newest", "last", "first", "average")
+NO_COLUMN = "-"  # in `columns` and `names`
 MOST_PICKS = 50
+LARGEST_NUMBER = 1e9  # of a rating or a setting
 
 FilePath = str | os.PathLike[str]
 
@@ -36,17 +41,34 @@ class Options:
         "the table with its header; A1:G17,F,17 also keeps column F and row 17 from being skipped",
         metavar="A1:G17",
     )
+    header_row: int | None = _option(None, "the row of the headers; 0 for none", type=int, metavar="N")
     layout: str | None = _option(
         None, "critics in rows, critics in columns, or one rating a row", choices=LAYOUTS
     )
     columns: Sequence[str] | None = _option(
         None,
-        "the three columns of a long table, by header or letter",
+        'a long table\'s columns, by header or letter; "A+B" joins names or adds up ratings; '
+        "a critic of - is the file's owner",
         nargs=3,
         metavar=("CRITIC", "MOVIE", "RATING"),
     )
+    names: str | None = _option(
+        None, 'the column that names a grid\'s rows; "A+B" joins two; - for row numbers', metavar="COLUMN"
+    )
     ignore: Sequence[str] = _option(
-        (), "a column that is not a movie, by header or letter; repeatable", action="append", metavar="COLUMN"
+        (),
+        "a column or row to skip, by its name, letter or number; repeatable",
+        action="append",
+        metavar="LINE",
+    )
+    include: Sequence[str] = _option(
+        (),
+        "a column or row to read as ratings, whatever it looks like; repeatable",
+        action="append",
+        metavar="LINE",
+    )
+    repeats: str | None = _option(
+        None, "which of a critic's ratings of one movie counts (default: newest)", choices=REPEATS
     )
     scale: Sequence[float] | None = _option(
         None, "the lowest and highest rating (default: 1 5)", nargs=2, type=float, metavar=("LOW", "HIGH")
@@ -60,10 +82,17 @@ class Options:
     encoding: str | None = _option(
         None, "for a text file that is not UTF-8, UTF-16 or Windows-1252", metavar="NAME"
     )
-    reverse: bool = _option(False, "the lowest number is the best: mirror the ratings", action="store_true")
-    anonymous: bool = _option(False, "critics go by number everywhere in the result", action="store_true")
-    combine: bool = _option(
-        False, "make one table of all sources, or of the like-shaped sheets of one", action="store_true"
+    reverse: bool | None = _option(
+        None, "the lowest number is the best: mirror the ratings", action=BooleanOptionalAction
+    )
+    anonymous: bool | None = _option(
+        None, "critics go by number everywhere in the result", action="store_true"
+    )
+    combine: bool | None = _option(
+        None, "make one table of all sources, or of the like-shaped sheets of one", action="store_true"
+    )
+    rescale: bool | None = _option(
+        None, "convert combined sources from their own scales to the widest", action="store_true"
     )
     nouns: Sequence[str] | None = _option(
         None, "your own words, as: judge entry/entries", nargs=2, metavar=("CRITIC", "MOVIE")
@@ -97,26 +126,24 @@ class Options:
     open: bool = _option(False, "open the result in the spreadsheet program", action="store_true")
 
     def __post_init__(self) -> None:
-        for name in ("ignore", "missing"):
-            given = getattr(self, name)
-            items = [given] if isinstance(given, str | int | float) else given
-            object.__setattr__(self, name, tuple(map(str, items)))
-        object.__setattr__(self, "word", _word_scale(self.word))
-        for name, length in (("columns", 3), ("explain", 2), ("nouns", 2)):
-            if (given := getattr(self, name)) is not None:
-                object.__setattr__(self, name, tuple(map(str, _exactly(length, name, given))))
-        for name in ("scale", "damping"):
-            if (given := getattr(self, name)) is not None:
-                object.__setattr__(self, name, tuple(_number(name, x) for x in _exactly(2, name, given)))
-
-        if self.layout not in (None, *LAYOUTS):
-            raise InputError(f"The layout must be wide, transposed or long, not {self.layout!r}.")
+        for option in fields(self):
+            if (given := getattr(self, option.name)) is not None or option.name in (*REPEATABLE, "word"):
+                object.__setattr__(self, option.name, _checked(option.name, given, option.metadata))
         if self.scale and self.scale[0] >= self.scale[1]:
             raise InputError("The scale's lowest rating must be below its highest.")
         if self.damping and min(self.damping) < 0:
             raise InputError("Damping cannot be negative.")
         if self.top is not None and self.top not in range(1, MOST_PICKS + 1):
             raise InputError(f"Recommendations per critic must be from 1 to {MOST_PICKS}, not {self.top!r}.")
+        if self.header_row is not None and self.header_row < 0:
+            raise InputError("The header row cannot be negative.")
+        if self.nouns and not all(0 < len(noun.partition("/")[0].strip()) <= 30 for noun in self.nouns):
+            raise InputError("Each noun must have from 1 to 30 characters, as in: judge entry/entries.")
+        if self.anonymous and self.keep_workbook:
+            raise InputError(
+                "A copy of the workbook still holds the critics' names, so it cannot be anonymous. "
+                "Ask for a separate workbook."
+            )
 
     @property
     def output_folder(self) -> Path | None:
@@ -126,25 +153,48 @@ class Options:
     def answered(self, answer: Mapping[str, Any]) -> Self:
         """These options with a `Choice.options` applied; repeatable options add up."""
         merged = dict(answer)
-        for name in ("ignore", "missing"):
-            merged[name] = (*getattr(self, name), *answer.get(name, ()))
+        for name in REPEATABLE:
+            merged[name] = tuple(dict.fromkeys([*getattr(self, name), *answer.get(name, ())]))
         merged["word"] = {**self.word, **answer.get("word", {})}
         return replace(self, **merged)
 
 
-def _exactly(length: int, name: str, given: object) -> Sequence[object]:
-    if not isinstance(given, tuple | list) or len(given) != length:
-        raise InputError(f"{name.capitalize()} needs {length} values, not {given!r}.")
+def _checked(name: str, given: Any, argument: Mapping[str, Any]) -> object:
+    """The value as the command line would have given it, by what the option declares."""
+
+    def need(is_met: bool, what: str) -> None:
+        if not is_met:
+            raise InputError(f"The option {name} needs {what}, not {given!r:.60}.")
+
+    given = () if given is None else given
+    if name == "word":
+        return _word_scale(given)
+    if name in REPEATABLE or "nargs" in argument:
+        is_one = isinstance(given, str | bytes | Mapping) or not isinstance(given, Iterable)
+        items = [given] if is_one else list(given)
+        need(len(items) == argument.get("nargs", len(items)), f"{argument.get('nargs')} values")
+        need(all(isinstance(item, str | Real) for item in items), "texts or numbers")
+        return tuple(_number(name, item) if "type" in argument else str(item) for item in items)
+    if "action" in argument:
+        need(given in (True, False), "True or False")
+        return bool(given)
+    if "type" in argument:
+        need(isinstance(given, Real) and not isinstance(given, bool) and given % 1 == 0, "a whole number")
+        return int(given)
+    if "choices" in argument:
+        need(isinstance(given, str) and given in argument["choices"], " or ".join(argument["choices"]))
+    is_path = name in ("output", "like", "export")
+    need(isinstance(given, str | os.PathLike if is_path else str), "a path" if is_path else "text")
     return given
 
 
 def _number(name: str, given: Any) -> float:
     try:
         number = float(given)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         number = math.nan
-    if not math.isfinite(number):
-        raise InputError(f"{name.capitalize()} needs a number, not {given!r}.")
+    if not abs(number) <= LARGEST_NUMBER:
+        raise InputError(f"Give a number up to {LARGEST_NUMBER:,.0f} for {name}, not {given!r:.60}.")
     return number
 
 
@@ -153,8 +203,8 @@ def _word_scale(given: Mapping[str, float] | Sequence[str] | str) -> dict[str, f
     if isinstance(given, Mapping):
         return {str(text): _number(f"the word {text!r}", number) for text, number in given.items()}
     words = {}
-    for item in [given] if isinstance(given, str) else given:
-        text, _, number = item.rpartition("=")
+    for item in given if isinstance(given, list | tuple) else [given]:
+        text, _, number = str(item).rpartition("=")
         if not text:
             raise InputError(f"Write a word's rating as TEXT=NUMBER, not {item!r}.")
         words[text] = _number(f"the word {text!r}", number)

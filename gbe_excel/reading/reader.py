@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from gbe_excel.core.stored import RATINGS_SHEET
 from gbe_excel.errors import Choice, InputError, Problem
@@ -27,18 +27,25 @@ from gbe_excel.reading.sources.sheets import Book
 from gbe_excel.reading.table import find_table
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Mapping, Sequence
 
     import pandas as pd
 
 
-def read(source: FilePath | pd.DataFrame, options: Options, most_ratings: int | None = None) -> Reading:
+def read(
+    source: FilePath | pd.DataFrame | Sequence[FilePath | pd.DataFrame],
+    options: Options,
+    most_ratings: int | None = None,
+    defaults: Mapping[str, Any] | None = None,
+) -> Reading:
     """Reads a path, a URL or a DataFrame, or raises one InputError with all of its problems.
 
     `most_ratings` says that the result is for a workbook: it is limited in size, keeps the cells as they
     were found, and names nobody by an e-mail address.
     """
     limits = Limits.for_ratings(most_ratings)
+    if isinstance(source, list) and len(source) == 1 and isinstance(source[0], str | os.PathLike):
+        source = source[0]
     if not isinstance(source, str | os.PathLike):
         from gbe_excel.reading.sources.frames import read_frame
 
