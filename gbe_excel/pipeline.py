@@ -186,7 +186,7 @@ def run(
     layout = Layout(content)
 
     folder = options.output_folder or folder or (files[0].parent if files else Path())
-    output = output or default_destination(folder, reading.provenance.name)
+    output = output or default_destination(folder, reading.provenance.name, ".xlsx", False)
     written = 0.85 if export else 1
     with closing(Drafts()) as drafts:
         with drafts.writing(output) as file:

@@ -101,10 +101,7 @@ def test_a_failed_save_keeps_the_earlier_file(sample, earlier, monkeypatch, owne
 
 def test_a_read_only_folder_is_named(sample, monkeypatch):
     # Permissions would not stop a test that runs as an administrator.
-    opened = Path.open
-    monkeypatch.setattr(
-        Path, "open", lambda path, mode="r": (failing(errno.EACCES) if "x" in mode else opened)(path, mode)
-    )
+    monkeypatch.setattr(os, "open", failing(errno.EACCES))
     with pytest.raises(OutputError, match="folder is read-only"):
         augment(sample)
 

@@ -1,7 +1,7 @@
 """The stored format: what a written workbook promises to every later version that reads it."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
@@ -90,6 +90,8 @@ class Record:
     top: int = Settings.top
     nouns: Nouns = field(default_factory=Nouns)
     answers: Mapping[str, Any] = field(default_factory=dict)  # the options that repeat the reading
+    size: Sequence[int] = (0, 0)  # how many critics and movies were written; zeros if that is not known
+    fingerprint: int = 0  # of the ratings that were written, to tell whether they were typed over
     link: str = ""  # BY_FORMULAS or BY_VALUES, when the ratings are typed on the user's own sheet
     names: Mapping[str, str] = field(default_factory=dict)  # every defined name of ours, by its stem
 

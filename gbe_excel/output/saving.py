@@ -2,16 +2,25 @@
 
 import errno
 import os
+import re
+import shutil
+import stat
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from datetime import date
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import IO
 
 from gbe_excel.errors import Choice, InputError, OutputError, Problem
 
-LONGEST_STEM_BYTES = 220  # leaves room for the suffix within the 255 that file systems allow
+LONGEST_STEM_BYTES = 200  # leaves room for our endings within the 255 that file systems allow
+ENDING = "_predictions"
+_GROWN_ENDING = re.compile(rf"({ENDING}( \([^()]*\))*)+$")
+_USUAL_MODE = 0o666
 
 
 @dataclass(frozen=True)
@@ -19,8 +28,14 @@ class Destination:
     path: Path
     may_replace: bool = False
     may_renumber: bool = False  # "name (2).xlsx" when the name is taken
+    copy_of: Path | None = None  # whoever may not read that file may not read a new copy of it
 
-    def check(self, sources: Iterable[Path]) -> None:
+    @property
+    def file(self) -> Path:
+        """What is written: replacing goes through a symbolic link."""
+        return Path(os.path.realpath(self.path)) if self.may_replace else self.path
+
+    def check(self, sources: Iterable[Path] = ()) -> None:
         """Refuses before any work is done."""
         with _explained(self.path):
             if self.may_renumber or not self.path.exists():
@@ -34,11 +49,42 @@ class Destination:
             if not self.may_replace:
                 raise _taken(self.path)
             self.path.open("r+b").close()  # fails if the file is locked or read-only
+        _refuse_if_open(self.file)
 
 
-def default_destination(folder: Path, source_name: str) -> Destination:
-    stem = os.fsencode(Path(source_name).stem)[:LONGEST_STEM_BYTES].decode(errors="ignore")
-    return Destination(folder / f"{stem}_predictions.xlsx", may_renumber=True)
+def _refuse_if_open(path: Path) -> None:
+    """Only Windows locks a file. Elsewhere Excel and LibreOffice leave a sign, and would save over ours."""
+    for sign in (f"~${path.name}", f".~lock.{path.name}#"):
+        if os.path.lexists(path.with_name(sign)):
+            raise OutputError(
+                f"Cannot save {path}: it is open in Excel or another program. Save and close it there, and "
+                f"try again. If it is not open, delete the hidden file {sign} beside it."
+            )
+
+
+def _stem(name: str) -> str:
+    return os.fsencode(Path(name).stem)[:LONGEST_STEM_BYTES].decode(errors="ignore")
+
+
+def default_destination(folder: Path, source_name: str, suffix: str, is_result: bool) -> Destination:
+    stem = _stem(source_name)
+    stem = _GROWN_ENDING.sub("", stem) if is_result else stem
+    return Destination(folder / f"{stem}{ENDING}{suffix}", may_renumber=True)
+
+
+def named_as_results(source: Path, folder: Path) -> list[Path]:
+    """The files in `folder` with a name that a run on `source` gives: the latest saved first.
+
+    A browser calls next month's download "name (1).csv", so such numbers make no difference.
+    """
+    number = r"( \(\d+\))?"
+    stem = re.sub(number + "$", "", _stem(source.name))
+    pattern = re.compile(rf"{re.escape(stem)}{number}{ENDING}{number}\.xls[xm]")
+    try:
+        found = [path for path in folder.iterdir() if pattern.fullmatch(path.name) and path.is_file()]
+        return sorted(found, key=lambda path: path.stat().st_mtime_ns, reverse=True)
+    except OSError:
+        return []
 
 
 class Drafts:
@@ -49,31 +95,43 @@ class Drafts:
 
     @contextmanager
     def writing(self, destination: Destination) -> Iterator[IO[bytes]]:
-        draft = destination.path.with_name(f".gbe-excel-{os.urandom(6).hex()}.tmp")
+        path = destination.file
+        draft = path.with_name(f".gbe-excel-{os.urandom(6).hex()}.tmp")
         self._drafts.append((draft, destination))
-        with _explained(destination.path), draft.open("xb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
+        with _explained(destination.path):
+            replaced = path.stat() if destination.may_replace and path.exists() else None
+            like = replaced or (destination.copy_of.stat() if destination.copy_of else None)
+            mode = like.st_mode & _USUAL_MODE | stat.S_IWUSR if like else _USUAL_MODE
+            with open(draft, "xb", opener=partial(os.open, mode=mode)) as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            if replaced:
+                _take_rights(draft, replaced)
+
+    def back_up(self, path: Path) -> None:
+        """Adds a dated copy of the file as it is now."""
+        name = f"{_stem(path.name)} (backup {date.today()}){path.suffix}"
+        backup = Destination(path.with_name(name), may_renumber=True, copy_of=path)
+        with self.writing(backup) as file, path.open("rb") as previous:
+            shutil.copyfileobj(previous, file)
 
     def publish(self) -> list[Path]:
-        published: list[Path] = []
-        created: list[Path] = []
+        """New files come first, since only they can be taken back if a later one fails."""
+        published: dict[Path, Path] = {}
+        replacing = [item for item in self._drafts if item[1].may_replace and item[1].file.exists()]
         try:
-            for draft, destination in self._drafts:
+            for draft, destination in (item for item in self._drafts if item not in replacing):
                 with _explained(destination.path):
-                    is_replacing = destination.may_replace and destination.path.exists()
-                    path = (
-                        draft.replace(destination.path) if is_replacing else _claim_name(draft, destination)
-                    )
-                published.append(path)
-                if not is_replacing:
-                    created.append(path)
-        except BaseException:
-            for path in created:
+                    published[draft] = _claim_name(draft, destination)
+            for draft, destination in reversed(replacing):  # the workbook, which has a backup, goes last
+                with _explained(destination.path):
+                    draft.replace(destination.file)
+        except (OutputError, InputError):
+            for path in published.values():
                 path.unlink()
             raise
-        return published
+        return [published.get(draft, destination.path) for draft, destination in self._drafts]
 
     def close(self) -> None:
         for draft, _ in self._drafts:
@@ -81,8 +139,17 @@ class Drafts:
                 draft.unlink()
 
 
+def _take_rights(draft: Path, replaced: os.stat_result) -> None:
+    if sys.platform != "win32":
+        with suppress(OSError):  # only an administrator may give a file away; a memory stick has no owners
+            os.chown(draft, -1, replaced.st_gid)
+            os.chown(draft, replaced.st_uid, -1)
+    with suppress(OSError):
+        draft.chmod(stat.S_IMODE(replaced.st_mode))
+
+
 def _claim_name(draft: Path, destination: Destination) -> Path:
-    path, numbers = destination.path, count(2)
+    path, numbers = destination.file, count(2)
     while not _move_unless_taken(draft, path):
         if not destination.may_renumber:
             raise _taken(path)

@@ -4,21 +4,23 @@ import math
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from gbe_excel.core import stored
-from gbe_excel.core.nouns import Nouns
 from gbe_excel.core.provenance import Note
 from gbe_excel.core.ratings import Scale
+from gbe_excel.core.saved import Saved
 from gbe_excel.errors import InputError, Problem
 from gbe_excel.options import MOST_PICKS, Options
 from gbe_excel.reading import saved_format_1 as format_1
 from gbe_excel.reading.sources.cells import Cells, address
 from gbe_excel.reading.sources.sheets import Book
+
+__all__ = ["Saved", "recognise"]
 
 _REFERENCE = re.compile(r"(?:'(?P<quoted>(?:[^']|'')+)'|(?P<plain>[^'!]+))!(?P<cells>.*)")
 _NUMBER_SETTINGS = {
@@ -30,50 +32,6 @@ _NUMBER_SETTINGS = {
     "few_below": "the limit for few ratings",
     "harshness_damping": "the damping of harshness",
 }
-
-
-@dataclass(frozen=True)
-class Saved:
-    record: stored.Record
-    titles: Mapping[str, str]  # of our sheets, by key
-    source_sheet: str | None = None  # the user's own sheet, when that is where the ratings are typed
-    scale: Scale | None = None
-    settings: Mapping[str, Any] = field(default_factory=dict)  # the fields of `Settings` that were found
-    pair: tuple[str, str] = ("", "")  # that Explain is open on
-    notes: tuple[Note, ...] = ()
-    problems: tuple[Problem, ...] = ()
-
-    @property
-    def ratings_sheet(self) -> str | None:
-        return self.titles.get("ratings")
-
-    @property
-    def own_sheets(self) -> tuple[str, ...]:
-        return tuple(self.titles.values())
-
-    @property
-    def shape(self) -> str:
-        return self.record.shape
-
-    @property
-    def answers(self) -> dict[str, Any]:
-        """The options for a table like the one that this result was made from."""
-        answers = {name: value for name, value in self.record.answers.items() if name != "keep_workbook"}
-        return answers | ({"scale": tuple(self.scale)} if self.scale else {})
-
-    @property
-    def defaults(self) -> dict[str, Any]:
-        """The options for reading this result itself."""
-        if self.source_sheet:
-            return self.answers | {"sheet": self.source_sheet, "keep_workbook": True}
-        nouns = self.record.nouns
-        words = {"nouns": (str(nouns.critic), str(nouns.movie))} if nouns != Nouns() else {}
-        return words | ({"scale": tuple(self.scale)} if self.scale else {})
-
-    @property
-    def tab_colours(self) -> dict[str, str]:
-        """For the sheets that only their title speaks for: the colour that proves each ours, by key."""
-        return format_1.TAB_COLOURS if self.record.version == 1 else {}
 
 
 class _Cell(NamedTuple):
@@ -186,7 +144,8 @@ def _format_1(finder: _Finder) -> Saved:
         top = sum(bool(re.fullmatch(format_1.PICK_HEADER, str(text))) for text in headers)
     names = {name: name for name in format_1.NAMES & book.defined_names.keys()}
     top = int(top) if 1 <= top <= MOST_PICKS else stored.Settings.top
-    return Saved(stored.Record(1, stored.LIST if is_list else stored.GRID, top, names=names), titles)
+    record = stored.Record(1, stored.LIST if is_list else stored.GRID, top, names=names)
+    return Saved(record, titles, tab_colours=format_1.TAB_COLOURS, chart_counts=format_1.CHART_COUNTS)
 
 
 def _renamed_format_1_sheets(finder: _Finder, known: Mapping[str, str]) -> Iterator[tuple[str, str]]:

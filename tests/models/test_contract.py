@@ -130,7 +130,9 @@ def test_degenerate_tables_give_finite_estimates(method, name):
     model = fit_method(ratings, method)
     assert model.mean == ratings.mean
     assert np.isfinite(model.estimate(*every_pair(ratings))).all()
-    assert (model.top_picks(1, 0)[:, 0] >= 0).tolist() == (ratings.critic_counts < len(ratings.movies)).tolist()
+    assert (model.top_picks(1, 0)[:, 0] >= 0).tolist() == (
+        ratings.critic_counts < len(ratings.movies)
+    ).tolist()
 
 
 def test_an_unknown_method_is_refused():
