@@ -238,7 +238,7 @@ def test_a_panic_in_a_library_is_a_message(book, monkeypatch):
 
     class Panicking:
         @staticmethod
-        def from_filelike(file):
+        def from_object(file):
             raise PanicException
 
     monkeypatch.setattr(sheets, "CalamineWorkbook", Panicking)

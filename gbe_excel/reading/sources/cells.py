@@ -1,5 +1,6 @@
 """A rectangle of cells that remembers its addresses, whatever the source was."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -21,6 +22,7 @@ Position = int | np.integer[Any]
 ALL = slice(None)
 
 _RANGE = re.compile(r"([A-Z]{1,3})([1-9]\d{0,8})?:([A-Z]{1,3})([1-9]\d{0,8})?")
+_NUMERAL = re.compile(r"(?=.{1,15}$)(?!-0$)-?(0|[1-9][0-9]*)(\.[0-9]*[1-9])?")  # as a number would be shown
 
 
 class Lines(NamedTuple):
@@ -45,22 +47,30 @@ def lines_after(cell_range: str) -> Lines:
 
 
 def column_letters(column: Position) -> str:
-    letters, rest = "", int(column) + 1
-    while rest:
-        rest, letter = divmod(rest - 1, 26)
-        letters = chr(ord("A") + letter) + letters
-    return letters
+    from xlsxwriter.utility import xl_col_to_name
+
+    return str(xl_col_to_name(int(column)))
 
 
 def column_number(letters: str) -> int:
-    number = 0
-    for letter in letters:
-        number = number * 26 + ord(letter) - ord("A") + 1
-    return number - 1
+    from xlsxwriter.utility import xl_cell_to_rowcol
+
+    return int(xl_cell_to_rowcol(f"{letters}1")[1])
 
 
 def address(row: Position, column: Position) -> str:
     return f"{column_letters(column)}{row + 1}"
+
+
+class Percent(str):
+    """A number that its sheet shows as a percentage. It reads "76%", as it would in a CSV file."""
+
+    fraction: float
+
+    def __new__(cls, fraction: float) -> Self:
+        shown = super().__new__(cls, f"{fraction * 100:.12g}%")
+        shown.fraction = float(fraction)
+        return shown
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +84,7 @@ class Cells:
     sheet: str | None = None
     headed: bool = False  # the first row is known to be the header
     hidden: Lines = NO_LINES  # of the whole sheet, whether hidden by hand or by a filter
+    encoding: str | None = None  # of a text file
     notes: tuple[Note, ...] = ()  # what was assumed on the way from bytes to cells
 
     @classmethod
@@ -145,15 +156,19 @@ class Cells:
         used = np.zeros(len(self.lexicon.values), bool)
         used[self.codes] = True
         values = np.full(len(used), "", dtype=object)
-        for code in np.flatnonzero(used).tolist():
-            value, number = self.lexicon.values[code], float(self.lexicon.number[code])
-            text = as_text(value)
-            is_number = not isinstance(value, str) or self.sheet is None
-            values[code] = (
-                number if is_number and len(text) < 16 and text == as_text(number) != "nan" else text
-            )
+        values[used] = [_as_found(value, self.sheet is None) for value in self.lexicon.values[used].tolist()]
         values[list(hidden_codes)] = ""
         return FoundCells(self.rows, self.columns, values[self.codes])
+
+
+def _as_found(value: object, is_untyped: bool) -> float | str:
+    if isinstance(value, Percent):
+        return value.fraction
+    if isinstance(value, float) and math.isfinite(value):
+        return value
+    text = as_text(value)
+    is_number = (is_untyped or isinstance(value, int)) and _NUMERAL.fullmatch(text)
+    return float(text) if is_number else text
 
 
 class Encoder:
@@ -166,9 +181,11 @@ class Encoder:
     def codes(self, values: Iterable[object]) -> CellCodes:
         return np.fromiter(map(self._code_of.__getitem__, values), np.int32)
 
+    def values(self) -> Objects:
+        return np.fromiter(self._code_of, object, len(self._code_of))
+
     def cells(self, codes: CellCodes, options: Options) -> Cells:
-        values = np.fromiter(self._code_of, object, len(self._code_of))
         spaces = [self._code_of[text] for text in filter(str.isspace, map(str, self._code_of))]
         if spaces:
             codes[np.isin(codes, spaces)] = 0
-        return Cells.from_codes(codes, values, options)
+        return Cells.from_codes(codes, self.values(), options)

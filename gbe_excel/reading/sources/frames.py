@@ -1,4 +1,4 @@
-"""A pandas DataFrame as cells: its labels are row 1, and its index follows its last column."""
+"""A pandas or polars DataFrame as cells: its labels are row 1, and its index follows its last column."""
 
 import datetime
 from dataclasses import replace
@@ -13,15 +13,12 @@ from gbe_excel.errors import InputError
 from gbe_excel.options import Options
 from gbe_excel.reading.sources.cells import Cells
 
-_ANY_DATE = datetime.date(2000, 1, 1)  # no rule looks at a date's value
 
-
-def read_frame(frame: object, options: Options) -> Cells:
-    if not isinstance(frame, pd.DataFrame):
-        raise InputError(f"A source is a path, a URL or a DataFrame, not {type(frame).__name__}.")
-    columns: list[tuple[Any, Any]] = [
-        (label[-1] if isinstance(label, tuple) else label, column) for label, column in frame.items()
-    ]
+def read_frame(source: object, options: Options) -> Cells:
+    frame = _as_pandas(source)
+    columns: list[tuple[Any, Any]] = list(
+        zip(_labels(frame.columns), (column for _, column in frame.items()), strict=True)
+    )
     # In a very long table, row numbers are no one's name.
     if not isinstance(frame.index, pd.RangeIndex) or len(frame) < SHEET_ROWS:
         for level, name in enumerate(frame.index.names):
@@ -42,12 +39,43 @@ def read_frame(frame: object, options: Options) -> Cells:
     return replace(Cells.from_codes(codes, np.concatenate(values), options), headed=True)
 
 
+def _as_pandas(source: Any) -> pd.DataFrame:
+    if isinstance(source, pd.DataFrame):
+        return source
+    if (type(source).__module__.partition(".")[0], type(source).__name__) != ("polars", "DataFrame"):
+        raise InputError(f"A source is a path, a URL or a DataFrame, not {type(source).__name__}.")
+    # Its own to_pandas needs pyarrow. Through NumPy, whole numbers beside a null would become floats.
+    return pd.DataFrame(
+        {
+            column.name: column.to_numpy()
+            if column.dtype.is_float() or (column.dtype.is_integer() and not column.has_nulls())
+            else pd.Series(column.to_list(), dtype=object)
+            for column in source
+        }
+    )
+
+
+def _labels(columns: "pd.Index[Any]") -> list[object]:
+    """Of several levels, the last that is filled; all of them, if that alone does not name the column."""
+    if not isinstance(columns, pd.MultiIndex):
+        return list(columns)
+    paths = [[part for part in label if _cell(part) != ""] or [""] for label in columns]
+    lasts = [path[-1] for path in paths]
+    has_one_heading = len({tuple(path[:-1]) for path in paths if path[:-1]}) < 2
+    are_names = len(set(lasts)) == len(lasts) and (
+        has_one_heading or all(type(last) is str for last in lasts)
+    )
+    return lasts if are_names else [" ".join(map(str, path)) for path in paths]
+
+
 def _factorized(column: Any) -> tuple[Codes, Objects]:
-    if column.dtype.kind in "mM":
-        return np.where(column.isna(), -1, 0), np.array([_ANY_DATE], object)
+    if isinstance(column.dtype, pd.SparseDtype):
+        column = pd.Series(np.asarray(column))
     if column.dtype == object and pd.api.types.infer_dtype(column) != "string":
         column = column.map(_cell)
     codes, distinct = pd.factorize(column)
+    if distinct.dtype.kind in "mM":
+        return codes, np.asarray(distinct.values, f"{distinct.dtype.kind}8[us]").astype(object)
     if distinct.dtype.kind == "f" and distinct.dtype.itemsize < 8:
         return codes, np.array([float(str(value)) for value in np.asarray(distinct)], object)
     if distinct.dtype.kind in "iuf":
