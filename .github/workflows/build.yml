@@ -22,8 +22,8 @@ jobs:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
       - name: Install a screen and LibreOffice
@@ -40,12 +40,17 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-22.04, windows-latest, macos-latest] # a Linux build runs only on a glibc as new as its own
+        # A build may need a system as new as the one it was made on, so Linux and macOS are not the latest.
+        include:
+          - { os: ubuntu-24.04, name: Linux }
+          - { os: windows-latest, name: Windows }
+          - { os: macos-15, name: macOS-Apple-silicon }
+          - { os: macos-15-intel, name: macOS-Intel }
     runs-on: ${{ matrix.os }}
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
       - run: python -m pip install . pyinstaller
@@ -60,11 +65,11 @@ jobs:
         run: |
           case "$RUNNER_OS" in
             Linux) tar -czf gbe-excel-Linux.tar.gz gbe-excel ;;
-            macOS) ditto -c -k --keepParent "GBE Excel.app" gbe-excel-macOS.zip ;;
+            macOS) ditto -c -k --keepParent "GBE Excel.app" gbe-excel-${{ matrix.name }}.zip ;;
             Windows) 7z a gbe-excel-Windows.zip gbe-excel ;;
           esac
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
-          name: gbe-excel-${{ runner.os }}
-          path: dist/gbe-excel-${{ runner.os }}.*
+          name: gbe-excel-${{ matrix.name }}
+          path: dist/gbe-excel-${{ matrix.name }}.*
           if-no-files-found: error
