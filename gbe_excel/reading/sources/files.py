@@ -16,7 +16,7 @@ _NOT_TABLES = (
     (
         rb"(?is)\s*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)*<(!doctype html|html|head|body|meta|table|div|script)\b",
         "This is a web page, not a spreadsheet. Download the file itself (on GitHub, with the Raw button); "
-        "a Google Sheet must be shared with anyone who has the link.",
+        "a shared file must be open to anyone who has the link.",
     ),
     (rb"\s*<\?xml", f"This is an XML document, not a table. {_SAVE_AS}"),
     (rb'\s*(\[\s*)?\{\s*"', f"This is a JSON document, not a table. {_SAVE_AS}"),
@@ -42,7 +42,7 @@ class Source:
 def load(source: FilePath, limits: Limits, *, all_tabs: bool = False) -> Source:
     """`all_tabs` fetches the whole of a Google Sheet, even if the link names one tab."""
     if is_url(source):
-        from gbe_excel.reading.sources.links import download
+        from gbe_excel.reading.sources.download import download
 
         loaded = Source(*download(str(source).strip(), limits, all_tabs=all_tabs))
     else:

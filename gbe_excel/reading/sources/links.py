@@ -1,41 +1,73 @@
-"""Fetching an http(s) URL. No message or name made here repeats its credentials or query."""
+"""Web addresses: the file behind a share link, and how much of an address may be repeated."""
 
-import base64
-import http.client
 import re
-import time
-import urllib.error
-import urllib.request
 from pathlib import PurePosixPath
-from typing import Any
-from urllib.parse import quote, unquote, urlsplit, urlunsplit
+from urllib.parse import SplitResult, unquote, urlsplit
 
-from gbe_excel.errors import InputError
-from gbe_excel.reading.sources.limits import Limits
+_GITHUB_PAGE = re.compile(r"(/[^/]+/[^/]+)/blob/(.+)")
+_GOOGLE_ACCOUNT = r"(?:/a/[^/]+|/u/\d+)*"
+_GOOGLE_SHEET = re.compile(rf"{_GOOGLE_ACCOUNT}/spreadsheets{_GOOGLE_ACCOUNT}/d/(e/)?([\w-]+)/?(\w*).*")
+_GOOGLE_FILE = re.compile(rf"{_GOOGLE_ACCOUNT}/file{_GOOGLE_ACCOUNT}/d/([\w-]+).*")
+_GOOGLE_EXPORTS = ("export", "pub", "gviz")
+_MICROSOFT_SHARE = re.compile(r"/:\w:/")
+_ONEDRIVE_PAGE = re.compile(r"/(redir|embed|edit|view)(\.aspx)?")
 
-SILENCE_SECONDS = 30.0
-TOTAL_SECONDS = 300.0
-
-_GITHUB_PAGE = re.compile(r"https?://(?:www\.)?github\.com/([^/]+/[^/]+)/blob/([^?#]+)", re.IGNORECASE)
-_GOOGLE_SHEET = re.compile(
-    r"https?://docs\.google\.com/spreadsheets/(?:u/\d+/)?d/(e/)?([\w-]+)"
-    r"(?:/(?:edit|view|preview|htmlview|pubhtml)?)?(?:[?#]|$)"
-)
+_FILE_NAME = re.compile(r".*\.\w{2,4}|[a-z_]{1,15}")  # anything else may be a token
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)\s*(\.|$)", re.IGNORECASE)
-_URL_PUNCTUATION = "%/:=&?~+!$,;'@()*[]"
 
 
 def file_url(url: str, *, all_tabs: bool = False) -> str:
     """The address of the file behind the link that a browser shows."""
-    if match := _GITHUB_PAGE.match(url):
-        return f"https://github.com/{match[1]}/raw/{match[2]}"
-    if match := _GOOGLE_SHEET.match(url):
-        export = f"e/{match[2]}/pub?output=xlsx" if match[1] else f"{match[2]}/export?format=xlsx"
-        tab = re.search(r"[?#&](gid=\d+)", url)
-        return f"https://docs.google.com/spreadsheets/d/{export}" + (
-            f"&{tab[1]}" if tab and not all_tabs else ""
-        )
+    link = urlsplit(url)
+    host = (link.hostname or "").removeprefix("www.")
+    if host == "github.com" and (page := _GITHUB_PAGE.fullmatch(link.path)):
+        return f"https://github.com{page[1]}/raw/{page[2]}"
+    if host in ("docs.google.com", "drive.google.com"):
+        return _google_url(link, all_tabs)
+    if host == "dropbox.com":
+        return _with_switch(link, "dl")
+    if host == "onedrive.live.com" and _ONEDRIVE_PAGE.fullmatch(link.path):
+        return link._replace(path="/download").geturl()
+    is_microsoft = host == "onedrive.live.com" or host.endswith(".sharepoint.com")
+    if host == "1drv.ms" or (is_microsoft and _MICROSOFT_SHARE.match(link.path)):
+        return _with_switch(link, "download")
     return url
+
+
+def _google_url(link: SplitResult, all_tabs: bool) -> str:
+    given = dict(re.findall(r"(\w+)=([^&]*)", f"{link.query}&{link.fragment}"))
+    kept = ("resourcekey",) if all_tabs else ("resourcekey", "gid")  # with a gid, only that tab may come
+    query = "".join(f"&{name}={given[name]}" for name in kept if name in given)
+    sheet, file = _GOOGLE_SHEET.fullmatch(link.path), _GOOGLE_FILE.fullmatch(link.path)
+    if sheet and (all_tabs or sheet[3] not in _GOOGLE_EXPORTS or not link.query):
+        export = f"e/{sheet[2]}/pub?output=xlsx" if sheet[1] else f"{sheet[2]}/export?format=xlsx"
+        return f"https://docs.google.com/spreadsheets/d/{export}{query}"
+    if key := file[1] if file else link.path.endswith("/uc") and given.get("id"):
+        return f"https://drive.usercontent.google.com/download?id={key}&export=download&confirm=t{query}"
+    return link.geturl()
+
+
+def _with_switch(link: SplitResult, name: str) -> str:
+    others = [item for item in link.query.split("&") if item and not item.startswith(f"{name}=")]
+    return link._replace(query="&".join([*others, f"{name}=1"])).geturl()
+
+
+def name_in(url: str) -> str:
+    """The file's name, if the address plainly ends in one."""
+    last = re.split(r"[/\\]", unquote(urlsplit(url).path))[-1].partition(";")[0]
+    return last if _FILE_NAME.fullmatch(last) else ""
+
+
+def without_secrets(url: str) -> str:
+    """The host and the file's name. In a share link, even the path is a key."""
+    try:
+        link = urlsplit(url.strip())
+        host = (link.hostname or "") + (f":{link.port}" if link.port else "")
+    except ValueError:
+        return "The link"
+    name = name_in(url)
+    is_whole = unquote(link.path).lstrip("/") == name
+    return f"{link.scheme}://{host}/" + (name if is_whole else f"…/{name}".rstrip("/"))
 
 
 def safe_name(name: str) -> str:
@@ -43,68 +75,3 @@ def safe_name(name: str) -> str:
     last = PurePosixPath(name.replace("\\", "/"))
     name = re.sub(r'[<>:"|?*\x00-\x1f\x7f]', "_", last.stem[:100] + last.suffix[:10]).strip(" .")
     return f"_{name}" if _WINDOWS_DEVICE.match(name) else name or "download"
-
-
-class _WebRedirects(urllib.request.HTTPRedirectHandler):
-    def http_error_302(self, req: Any, fp: Any, code: int, msg: str, headers: Any) -> Any:
-        fp.close()  # urllib would otherwise read the redirect's body, however long
-        if urlsplit(headers.get("Location", headers.get("URI", ""))).scheme not in ("", "http", "https"):
-            raise InputError("The address redirects to something other than http or https.")
-        return super().http_error_302(req, fp, code, msg, headers)
-
-    http_error_301 = http_error_303 = http_error_307 = http_error_308 = http_error_302
-
-
-def _request(url: str) -> urllib.request.Request:
-    parts = urlsplit(url)
-    path, query = quote(parts.path, _URL_PUNCTUATION), quote(parts.query, _URL_PUNCTUATION)
-    bare = urlunsplit((parts.scheme, parts.netloc.rpartition("@")[2], path, query, ""))
-    request = urllib.request.Request(bare, headers={"User-Agent": "gbe_excel"})
-    if parts.username is not None:
-        secret = unquote(f"{parts.username}:{parts.password or ''}").encode()
-        request.add_unredirected_header("Authorization", f"Basic {base64.b64encode(secret).decode()}")
-    return request
-
-
-def _body(response: http.client.HTTPResponse, limits: Limits, deadline: float) -> bytes:
-    limits.check_bytes(response.length or 0)
-    chunks, size = [], 0
-    while chunk := response.read1(1 << 20):
-        chunks.append(chunk)
-        size += len(chunk)
-        limits.check_bytes(size)
-        if time.monotonic() > deadline:
-            raise TimeoutError
-    if response.length:
-        raise http.client.IncompleteRead(b"")
-    return b"".join(chunks)
-
-
-def download(url: str, limits: Limits, *, all_tabs: bool = False) -> tuple[str, bytes]:
-    """The file's name and content."""
-    deadline = time.monotonic() + TOTAL_SECONDS
-    try:
-        opener = urllib.request.build_opener(_WebRedirects)
-        with opener.open(_request(file_url(url, all_tabs=all_tabs)), timeout=SILENCE_SECONDS) as response:
-            name = response.headers.get_filename() or unquote(urlsplit(url).path.partition(";")[0])
-            return safe_name(name), _body(response, limits, deadline)
-    except InputError:
-        raise
-    except (OSError, ValueError, http.client.HTTPException) as error:
-        raise InputError(f"The download failed: {_cause(error)}") from None
-
-
-def _cause(error: Exception) -> str:
-    if isinstance(error, urllib.error.HTTPError):
-        error.close()
-        if error.code < 400:
-            return "the address redirects without end. Check the link."
-        return f"the server answered {error.code}. Check the link, and that anyone who has it may open it."
-    reason = error.reason if isinstance(error, urllib.error.URLError) else error
-    if isinstance(reason, TimeoutError):
-        return "the server took too long. Try again, or download the file in a browser."
-    if isinstance(reason, OSError):
-        return f"the server could not be reached ({reason.strerror or 'no answer'}). Check the connection."
-    if isinstance(reason, ValueError | str | http.client.InvalidURL):
-        return "this is not a valid web address."
-    return "it was cut short. Try again."
