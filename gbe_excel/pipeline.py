@@ -176,11 +176,10 @@ def run(
     if options.dry_run:
         return replace(report, shortened=Layout(content).shortened)
     if not options.baseline_only:
-        from gbe_excel.models.evaluation import evaluate
-        from gbe_excel.models.personalized import Personalized
+        from gbe_excel.models.evaluation import assess
 
-        evaluation = evaluate(reading.ratings, step("Measuring accuracy", 0.15, 0.4))
-        personalized = Personalized(reading.ratings, step("Learning tastes", 0.4, 0.6))
+        learning = step("Learning tastes", 0.15, 0.6)
+        evaluation, personalized = assess(reading.ratings, reading.provenance.nouns, learning)
         _informed(personalized, content.settings, reading.provenance)
         content = replace(content, evaluation=evaluation, personalized=personalized)
     layout = Layout(content)

@@ -1,22 +1,25 @@
-"""How far off each method is on ratings that it has not seen."""
+"""How far off each method is on ratings that it has not seen, and what that means for the reader."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from gbe_excel.core.ratings import Flags, Floats, Ratings
-from gbe_excel.models.base import Progress, portion
+from gbe_excel.core.nouns import Nouns
+from gbe_excel.core.ratings import Floats, Ratings
+from gbe_excel.models.base import Progress
 from gbe_excel.models.baseline import Baseline
 from gbe_excel.models.damping import best_damping
-from gbe_excel.models.folds import folds
+from gbe_excel.models.folds import check_sets
 from gbe_excel.models.personalized import Personalized
-from gbe_excel.models.regularized import rating_unit
+from gbe_excel.models.ranking import student_t
+from gbe_excel.models.regularized import Regularized, rating_unit
+from gbe_excel.models.taste.fit import Fit
+from gbe_excel.models.taste.training import Rehearsal
 
 FEWEST_RATINGS = 10
-_TEN_FOLDS_BELOW, _FIVE_FOLDS_BELOW = 100, 10_000
 # The rows of every table of errors, simplest method first.
 _NAMES = ("Global mean", "Textbook estimate", "Best damping", "Regularized", "Personalized")
-_MEAN, _TEXTBOOK, _DAMPED, _REGULARIZED, _PERSONALIZED = range(len(_NAMES))
+MEAN, TEXTBOOK, DAMPED, REGULARIZED, PERSONALIZED = range(len(_NAMES))
 _IMMATERIAL = 0.002  # a gain under this share of the ratings' standard deviation is no reason to switch
 
 
@@ -24,65 +27,74 @@ _IMMATERIAL = 0.002  # a gain under this share of the ratings' standard deviatio
 class Score:
     method: str
     rmse: float
-    mae: float
     gain: float  # the textbook estimate's RMSE minus this one
     gain_margin: float  # half the width of the 95% interval of that paired difference
 
 
 @dataclass(frozen=True)
 class Evaluation:
-    scores: tuple[Score, ...]  # global mean, textbook, best damping, regularized, personalized
+    scores: tuple[Score, ...]  # in the order of `_NAMES`; the last only where taste was found
     procedure: str
     held_out: int
-    best_damping: tuple[
-        float, float
-    ]  # chosen on all ratings; its score comes from choices without the held-out
-    range_coverage: float  # the share of held-out ratings inside the personalized 80% range
-    verdict: str
+    best_damping: tuple[float, float]  # chosen on all ratings; its score comes from choices on fewer
+    personalized_wins: bool  # taste was found, and measurably beats the textbook estimate
+    verdict: str  # which estimate to trust, and why
+    summary: str  # one sentence: how far off an estimate typically is, and which picks to trust
 
 
-def evaluate(ratings: Ratings, progress: Progress | None = None) -> Evaluation | None:
-    """Score every method on held-out ratings, or return None if there are too few to hold any out."""
+def assess(
+    ratings: Ratings, nouns: Nouns, progress: Progress | None = None
+) -> tuple[Evaluation | None, Personalized]:
+    """Fit the personalized method, and score every method on the ratings that this fit put aside.
+
+    There is no evaluation when the ratings are too few to hold any out.
+    """
+    model = Personalized(ratings, progress)
     if len(ratings) < FEWEST_RATINGS:
-        return None
-    held_sets, procedure = _plan(len(ratings))
-    step = 1 / len(held_sets)
-    outcomes = [
-        _hold_out(ratings, held, portion(progress, done * step, step)) for done, held in enumerate(held_sets)
-    ]
-    errors, covered = (np.concatenate(parts, axis=-1) for parts in zip(*outcomes, strict=True))
+        return None, model
+    rehearsals = model.rehearsals or _rehearsals_without_taste(ratings)
+    errors = np.hstack([_errors(rehearsal) for rehearsal in rehearsals])[: PERSONALIZED + model.has_taste]
     scores = tuple(
-        Score(name, _rmse(row), float(np.abs(row).mean()), *_gain(row, errors[_TEXTBOOK]))
-        for name, row in zip(_NAMES, errors, strict=True)
+        Score(name, _rmse(row), *_gain(row, errors[TEXTBOOK]))
+        for name, row in zip(_NAMES, errors, strict=False)
     )
-    damping = best_damping(Baseline(ratings))
-    verdict = _verdict(errors, scores, damping, rating_unit(ratings))
-    return Evaluation(scores, procedure, len(covered), damping, float(covered.mean()), verdict)
+    damping, unit = best_damping(Baseline(ratings)), rating_unit(ratings)
+    choice = _choice(errors, unit)
+    places = max(2 - int(np.floor(np.log10(3 * unit))), 0)
+    misses = [f"{score.rmse:,.{places}f}" for score in scores]
+    beats_mean = _beats(errors[choice], errors[MEAN], unit)
+    held_out = errors.shape[1]
+    evaluation = Evaluation(
+        scores,
+        _procedure(len(rehearsals), held_out),
+        held_out,
+        damping,
+        choice == PERSONALIZED,
+        *_advice(choice, beats_mean, misses, damping, nouns),
+    )
+    return evaluation, model
 
 
-def _plan(count: int) -> tuple[list[Flags], str]:
-    if count >= _FIVE_FOLDS_BELOW:
-        return (
-            folds(count, 5, taken=1, seed=0),
-            "A random fifth of the ratings was hidden and predicted by methods fitted and tuned on the rest.",
-        )
-    parts = 10 if count < _TEN_FOLDS_BELOW else 5
+def _rehearsals_without_taste(ratings: Ratings) -> list[Rehearsal]:
+    fits = [(held, Regularized(ratings.subset(~held))) for held in check_sets(len(ratings))]
+    return [Rehearsal(ratings.subset(held), plain, Fit.without_taste(plain)) for held, plain in fits]
+
+
+def _procedure(turns: int, held_out: int) -> str:
+    in_turns = f", in {turns} turns" if turns > 1 else ""
     return (
-        folds(count, parts, taken=parts, seed=0),
-        f"The ratings were dealt at random into {parts} groups; each group in turn was hidden "
-        "and predicted by methods fitted and tuned on the rest.",
+        f"{held_out:,} ratings, drawn at random, were hidden{in_turns}. "
+        "Each method was fitted to the others, and its estimates were compared with the hidden ratings."
     )
 
 
-def _hold_out(ratings: Ratings, held: Flags, progress: Progress) -> tuple[Floats, Flags]:
-    """Methods × held-out ratings: estimate minus rating. And whether each rating lay in its range."""
-    known, hidden = ratings.subset(~held), ratings.subset(held)
-    pairs = hidden.critic_codes, hidden.movie_codes
-    personalized, textbook = Personalized(known, progress), Baseline(known)
-    models = textbook, Baseline(known, *best_damping(textbook)), personalized.regularized, personalized
-    estimates = np.array([np.full(len(hidden), known.mean), *(model.estimate(*pairs) for model in models)])
-    low, high = personalized.interval(*pairs)
-    return ratings.scale.limit(estimates) - hidden.values, (low <= hidden.values) & (hidden.values <= high)
+def _errors(rehearsal: Rehearsal) -> Floats:
+    """Methods × hidden ratings: estimate minus rating."""
+    hidden, known = rehearsal.hidden, rehearsal.plain.ratings
+    textbook = Baseline(known)
+    models = textbook, Baseline(known, *best_damping(textbook)), rehearsal.plain, rehearsal.fit
+    estimates = [model.estimate(hidden.critic_codes, hidden.movie_codes) for model in models]
+    return known.scale.limit(np.array([np.full(len(hidden), known.mean), *estimates])) - hidden.values
 
 
 def _rmse(errors: Floats) -> float:
@@ -95,37 +107,54 @@ def _gain(errors: Floats, rival: Floats) -> tuple[float, float]:
     RMSE_a − RMSE_b = mean(a² − b²) / (RMSE_a + RMSE_b), so the interval is that of a paired mean.
     """
     own_rmse, rival_rmse, count = _rmse(errors), _rmse(rival), len(errors)
-    student_t = 1.96 + 2.5 / (count - 1)  # within 2% of the exact quantile from ten ratings up
-    margin = student_t * float(np.std(np.square(rival) - np.square(errors), ddof=1)) / count**0.5
+    margin = student_t(count - 1) * float(np.std(np.square(rival) - np.square(errors), ddof=1)) / count**0.5
     return rival_rmse - own_rmse, margin / (own_rmse + rival_rmse or 1.0)
 
 
-def _verdict(errors: Floats, scores: tuple[Score, ...], damping: tuple[float, float], unit: float) -> str:
-    """Name the simplest method that clearly beats the textbook estimate and is not clearly beaten itself."""
+def _beats(errors: Floats, rival: Floats, unit: float) -> bool:
+    gain, margin = _gain(errors, rival)
+    return gain > max(margin, _IMMATERIAL * unit)
 
-    def beats(method: int, rival: int) -> bool:
-        gain, margin = _gain(errors[method], errors[rival])
-        return gain > max(margin, _IMMATERIAL * unit)
 
-    def off_by(method: int) -> str:
-        return f"{scores[method].rmse:,.{max(2 - int(np.floor(np.log10(3 * unit))), 0)}f}"
+def _choice(errors: Floats, unit: float) -> int:
+    """The most accurate method that measurably beats the textbook estimate, or else that estimate.
 
-    methods = range(len(scores))
-    unbeaten = [method for method in methods if not any(beats(rival, method) for rival in methods)]
-    better = [method for method in unbeaten if beats(method, _TEXTBOOK)]
-    opening = f"A textbook prediction is typically off by {off_by(_TEXTBOOK)} (RMSE)"
-    if not better:
-        if _TEXTBOOK not in unbeaten:
-            return f"{opening}; other methods do better, but these ratings can't tell which is best."
-        if _MEAN in unbeaten:
-            return f"{opening}, and these ratings can't tell it from the other methods or the global mean."
-        return f"{opening}, and these ratings can't tell it from the better-fitted methods, so it will do."
-    choice = better[0]
-    if choice == _MEAN:
-        return f"{opening}, and no method clearly beats the global mean, which is off by {off_by(_MEAN)}."
-    advice = {
-        _DAMPED: f"set critic damping to {damping[0]:g} and movie damping to {damping[1]:g}",
-        _REGULARIZED: "trust the regularized or the personalized estimate",
-        _PERSONALIZED: "trust the personalized estimate",
-    }
-    return f"{opening}; {advice[choice]}, which does measurably better at {off_by(choice)}."
+    The regularized method is only a yardstick here: a run offers none of its estimates.
+    """
+    offered = [method for method in (DAMPED, PERSONALIZED) if method < len(errors)]
+    better = [method for method in offered if _beats(errors[method], errors[TEXTBOOK], unit)]
+    return min(better, key=lambda method: _rmse(errors[method]), default=TEXTBOOK)
+
+
+def _advice(
+    choice: int, beats_mean: bool, misses: list[str], damping: tuple[float, float], nouns: Nouns
+) -> tuple[str, str]:
+    """The verdict and the summary. `misses` has each method's RMSE as text."""
+    critic, movie = nouns.critic, nouns.movie
+    usual = f"An estimate is typically off by {misses[TEXTBOOK]}"
+    setting = f"{critic.one} damping to {damping[0]:g} and {movie.one} damping to {damping[1]:g}"
+    if choice == PERSONALIZED:
+        return (
+            f"Trust the personalized estimates: {critic.many} here differ in taste. Those estimates are "
+            f"typically off by {misses[choice]}, and the textbook ones by {misses[TEXTBOOK]}.",
+            f"Trust the personalized picks: their estimates are typically off by {misses[choice]}, "
+            f"against {misses[TEXTBOOK]} for the textbook ones.",
+        )
+    if not beats_mean:
+        damped = f" Setting {setting} brings that to {misses[choice]}." if choice == DAMPED else ""
+        return (
+            f"Treat the estimates as rough. They are typically off by {misses[TEXTBOOK]}.{damped} That is "
+            f"not clearly better than guessing the overall average every time (off by {misses[MEAN]}).",
+            f"{usual}, not clearly better than guessing the overall average, so take the picks as hints.",
+        )
+    if choice == DAMPED:
+        return (
+            f"Set {setting}, so that a few ratings count for less. Estimates are then typically off by "
+            f"{misses[choice]}, against {misses[TEXTBOOK]} with no damping.",
+            f"{usual} with no damping; for picks to trust, set {setting} (off by {misses[choice]}).",
+        )
+    return (
+        f"The textbook estimates will do. They are typically off by {misses[TEXTBOOK]}, while guessing the "
+        f"overall average every time is off by {misses[MEAN]}.",
+        f"{usual}, and the textbook picks will do.",
+    )

@@ -1,11 +1,14 @@
 """μ + b_u + b_i + p_u·q_i: the biases, plus how well a movie suits a critic's taste."""
 
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gbe_excel.core.ratings import Codes, Floats, Ratings
 from gbe_excel.models.base import Model, Progress, portion
+from gbe_excel.models.choosing import Choosing, choosing_helps
 from gbe_excel.models.picks import NO_MOVIE, picks_by_own_order, ratings_by
 from gbe_excel.models.regularized import Regularized
 from gbe_excel.models.taste.pairs import paired_dots
@@ -26,7 +29,8 @@ class Personalized(Model):
         progress(0.0)
         with one_thread():
             self.regularized = Regularized(ratings)
-            critics, movies, self.range_multiplier = learn_taste(self.regularized, progress)
+            self._fit, self.range_multiplier, self.rehearsals = learn_taste(self.regularized, progress)
+        critics, movies = self._fit.critics, self._fit.movies
         super().__init__(ratings, ratings.mean, critics.bias, movies.bias)
         self.critic_factors, self.movie_factors = critics.factors, movies.factors
         self.critic_variance, self.movie_variance = critics.variance, movies.variance
@@ -36,14 +40,17 @@ class Personalized(Model):
     def has_taste(self) -> bool:
         return bool(self.movie_factors.shape[1])
 
+    @property
+    def weighs_choice(self) -> bool:
+        """Whether picks allow for the chance that a critic would choose a movie, or go by estimate alone."""
+        return self._choosing is not None
+
     def estimate(self, critics: Codes, movies: Codes) -> Floats:
-        return super().estimate(critics, movies) + self.taste(critics, movies)
+        return self._fit.estimate(critics, movies)
 
     def taste(self, critics: Codes, movies: Codes) -> Floats:
         """p_u·q_i for codes, which broadcast against each other."""
-        critics, movies = np.broadcast_arrays(critics, movies)
-        dots = paired_dots(self.critic_factors, critics.ravel(), self.movie_factors, movies.ravel())
-        return dots.reshape(critics.shape)
+        return self._fit.taste(critics, movies)
 
     def interval(self, critics: Codes, movies: Codes) -> tuple[Floats, Floats]:
         """The range that holds 80% of ratings: estimate ± multiplier × √(critic's + movie's variance)."""
@@ -52,43 +59,50 @@ class Personalized(Model):
         return scale.limit(estimate - reach), scale.limit(estimate + reach)
 
     def because_of(self, critics: Codes, movies: Codes) -> Codes:
-        """For each pair, the movie that the critic liked and that most raises the estimate; -1 if none does.
-
-        A rating of movie j pulls p_u along q_j by as much as it beats μ + b_u + b_j, and so raises the
-        estimate of movie i in proportion to that surplus × q_j·q_i.
-        """
+        """For each pair, the movie that the critic liked and that does most for the pick; -1 if none does."""
         reasons = np.full(len(critics), NO_MOVIE)
-        if not self.has_taste:
-            return reasons
-        liked, surplus = self._liked
+        liked, strengths, likeness = self._influences
         work = np.cumsum(liked.critic_counts[critics]) // _BLOCK_RATINGS
         for block in np.split(np.arange(len(critics)), np.flatnonzero(np.diff(work)) + 1):
             owners, rows = ratings_by(liked, critics[block])
             seen, picked = liked.movie_codes[rows], movies[block][owners]
-            pull = surplus[rows] * paired_dots(self.movie_factors, seen, self.movie_factors, picked)
+            pull = strengths[rows] * paired_dots(likeness, seen, likeness, picked)
             pull[seen == picked] = 0
             strongest = np.zeros(len(block))
             np.maximum.at(strongest, owners, pull)
             winners = np.flatnonzero((pull > 0) & (pull == strongest[owners]))
-            explained, first = np.unique(owners[winners], return_index=True)
-            reasons[block[explained]] = seen[winners[first]]
+            first = winners[np.diff(owners[winners], prepend=-1) > 0]
+            reasons[block[owners[first]]] = seen[first]
         return reasons
 
     def _picks_of(self, critics: Codes, n: int, fewest: float) -> Codes:
-        ratings = self.ratings
-        if not self.has_taste:
-            return super()._picks_of(critics, n, fewest)
-        critic_vectors = np.column_stack([np.ones(len(ratings.critics)), self.critic_factors])
-        movie_vectors = np.column_stack([self.movie_bias, self.movie_factors])
         with one_thread():
-            return picks_by_own_order(ratings, critics, critic_vectors, movie_vectors, n, fewest)
+            if self._choosing:
+                return self._choosing.picks(self._fit, critics, n, fewest)
+            if self.has_taste:
+                return picks_by_own_order(self.ratings, critics, self._fit.products(), n, fewest)
+        return super()._picks_of(critics, n, fewest)
 
     @cached_property
-    def _liked(self) -> tuple[Ratings, Floats]:
-        """The ratings that reach μ and their critic's mean and beat the biases; and by how much they do."""
+    def _choosing(self) -> Choosing | None:
+        with one_thread():
+            return Choosing(self.ratings) if self.rehearsals and choosing_helps(self.rehearsals[-1]) else None
+
+    @cached_property
+    def _influences(self) -> tuple[Ratings, Floats, NDArray[Any]]:
+        """The liked ratings, their strengths, and a vector for each movie whose products tell likeness.
+
+        Liked ratings reach both μ and their critic's mean. A rating of movie j pulls p_u along q_j by as much
+        as it beats μ + b_u + b_j, and so raises the estimate of movie i by that surplus × q_j·q_i. Where
+        picks weigh the chance of choosing, it is that chance which the reason raises most.
+        """
         ratings = self.ratings
         critics, values = ratings.critic_codes, ratings.values
-        surplus = values - super().estimate(critics, ratings.movie_codes)
+        likeness: NDArray[Any]
+        if self._choosing:
+            strengths, likeness = self._choosing.strengths, self._choosing.likeness
+        else:
+            strengths, likeness = values - super().estimate(critics, ratings.movie_codes), self.movie_factors
         own_mean = np.bincount(critics, values)[critics] / ratings.critic_counts[critics]
-        liked = (surplus > 0) & (values >= np.maximum(own_mean, self.mean))
-        return ratings.subset(liked), surplus[liked]
+        liked = (strengths > 0) & (values >= np.maximum(own_mean, self.mean))
+        return ratings.subset(liked), strengths[liked], likeness

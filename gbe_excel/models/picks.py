@@ -1,5 +1,7 @@
 """Each critic's best unrated movies."""
 
+from typing import Any, NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -11,6 +13,15 @@ _AMPLE_RATINGS = 20
 _BLOCK_CELLS = 1 << 18
 _FEW_PICKS = 32  # up to here, taking the best again and again beats sorting
 _ROUNDING_SLACK = 1e-7  # a few ulps of a score: what misses a half by no more counts as the half
+_LEAST_CHANCE = 1e-9  # movies that seem to have none still go by their estimate
+_LONGEST_ODDS = 50  # as a logarithm; with the least chance, that still fits single precision
+
+
+class Products(NamedTuple):
+    """A number for every pair, held as the critic's vector · the movie's vector."""
+
+    critics: NDArray[Any]
+    movies: NDArray[Any]
 
 
 def usual_fewest(ratings: Ratings) -> int:
@@ -56,10 +67,11 @@ def picks_in_shared_order(ratings: Ratings, movie_scores: Floats, n: int, fewest
 
 
 def picks_by_own_order(
-    ratings: Ratings, critics: Codes, critic_vectors: Floats, movie_vectors: Floats, n: int, fewest: float
+    ratings: Ratings, critics: Codes, merits: Products, n: int, fewest: float, chances: Products | None = None
 ) -> Codes:
-    """The first `n` unrated movies of the given critics, by critic vector · movie vector.
+    """The first `n` unrated movies of the given critics, by merit.
 
+    With `chances`, a merit is the log-odds of liking, and movies go by chance × the probability of liking.
     Ties go to the earlier movie. Every pair is scored, but only a block of critics at a time.
     """
     offered = np.flatnonzero(ratings.movie_counts >= fewest)
@@ -69,11 +81,17 @@ def picks_by_own_order(
     # A last column, never offered, takes the marks of rated movies that are not on offer.
     column_of = np.full(len(ratings.movies), len(offered))
     column_of[offered] = np.arange(len(offered))
-    columns = np.ascontiguousarray(movie_vectors[np.append(offered, 0)].T)
+    columns = np.append(offered, 0)
+    precision = np.float32 if chances else np.float64
+    merit_columns = merits.movies[columns].astype(precision).T
+    chance_columns = (chances or merits).movies[columns].T
     size = max(_BLOCK_CELLS // len(offered), 16)
     for start in range(0, len(critics), size):
         block = critics[start : start + size]
-        scores = critic_vectors[block] @ columns
+        scores = merits.critics[block].astype(precision) @ merit_columns
+        if chances:
+            odds_against = np.exp(np.minimum(-scores, _LONGEST_ODDS))
+            scores = np.maximum(chances.critics[block] @ chance_columns, _LEAST_CHANCE) / (1 + odds_against)
         owners, rows = ratings_by(ratings, block)
         scores[owners, column_of[ratings.movie_codes[rows]]] = scores[:, -1] = -np.inf
         best = _best_columns(scores, min(n, len(offered)))

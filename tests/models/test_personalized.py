@@ -174,7 +174,7 @@ def test_compression_keeps_the_products_in_few_dimensions(model, rank, kept, tol
     critics = np.tile(random.normal(size=(200, rank)) * 0.9 ** np.arange(rank), 2).astype(np.float32)
     movies = random.normal(size=(60, 2 * rank)).astype(np.float32)
     few_critics, few_movies = compress(
-        pairs.Pairs(ratings.critic_codes, ratings.movie_codes), critics, movies, 0.001
+        pairs.Pairs(ratings.critic_codes, ratings.movie_codes, (200, 60)), critics, movies, 0.001
     )
     products = critics @ movies.T
     assert few_critics.shape[1] == few_movies.shape[1] == kept

@@ -7,7 +7,7 @@ import numpy as np
 from gbe_excel.models.taste.pairs import Matrix, Pairs, Singles
 
 LinearMap = Callable[[Singles], Singles]
-_POWER_ROUNDS = 4
+_POWER_ROUNDS = 3
 _NEGLIGIBLE = 1e-9  # a share of squared length that single precision cannot tell from nothing
 _UNDERFLOW = 1e-20  # shorter axes are rounding error, and could not be scaled in single precision
 

@@ -23,10 +23,8 @@ _GUESSED_BIAS_SPREAD, _GUESSED_SPREAD, _GUESSED_FEATURE_SPREAD = 0.1, 0.1, 0.05
 _LEVEL_SPREAD = 0.1  # of the constant feature's weight, which is not learned
 _NOISINESS_DOUBT = 100  # ratings it takes to move a name's noisiness half-way from 1 to what they show
 _LEAST_NOISINESS = 0.7  # or one busy name could take a dimension for itself and look free of noise
-# Errors that are merely not yet fitted look like noise, so σ² may only grow step by step.
-_LEAST_NOISE, _NOISE_GROWTH = 0.005, 1.5
+_LEAST_NOISE = 0.005
 _FAINT = 1e-5  # the mean square of a dimension that is no longer worth its time
-_KINSHIP = 0.25  # how far each dimension's spread is drawn to the others', so that none dies too early
 
 
 class Side:
@@ -82,10 +80,7 @@ class _Prior:
         weights = self._weights(side.means)
         deviations = np.square(self._deviations(side.means)).sum(axis=0)
         # The first guess keeps a tenth of a degree of freedom, so that a spread is never 0 / 0.
-        spread = (deviations + _GUESSED_SPREAD / 10) / ((1 - unsure).sum(axis=0) + 0.1)
-        if len(spread) > 1:
-            spread[1:] = spread[1:] ** (1 - _KINSHIP) * spread[1:].mean() ** _KINSHIP
-        side.spread = spread
+        side.spread = (deviations + _GUESSED_SPREAD / 10) / ((1 - unsure).sum(axis=0) + 0.1)
         freedom = (1 - weight_variances / self._weight_spread)[1:].sum(axis=0)
         side.feature_spread = (np.square(weights[1:]).sum(axis=0) + _GUESSED_FEATURE_SPREAD) / (freedom + 1)
 
@@ -179,7 +174,7 @@ class Factorization:
         side.noisiness = np.maximum(
             (_NOISINESS_DOUBT + shown) / (_NOISINESS_DOUBT + counts), _LEAST_NOISINESS
         )
-        self.noise = max(self.noise * min(ratio, _NOISE_GROWTH), _LEAST_NOISE)
+        self.noise = max(self.noise * ratio, _LEAST_NOISE)
 
 
 def _starting_factors(pairs: Pairs, errors: Singles, column_habits: Singles) -> Singles:
@@ -190,7 +185,7 @@ def _starting_factors(pairs: Pairs, errors: Singles, column_habits: Singles) -> 
     rank = min(_RANK, affordable, columns - 1)
     from_errors = rank - min(max(rank - _ERROR_STARTS, 0), _HABIT_STARTS, column_habits.shape[1])
     evened = errors / (pairs.row_counts[pairs.rows] ** 0.25 * pairs.column_counts[pairs.columns] ** 0.5)
-    axes = singular_vectors(pairs.matrix(evened.astype(np.float32)), 2 * from_errors)[1][:, :from_errors]
+    axes = singular_vectors(pairs.matrix(evened.astype(np.float32)), from_errors)[1]
     groups = [group for group in (axes, column_habits[:, : rank - axes.shape[1]]) if group.size]
     scaled = [group * (_START_SIZE / np.sqrt(np.square(group).mean())) for group in groups]
     return np.hstack([np.empty((len(axes), 0), np.float32), *scaled])

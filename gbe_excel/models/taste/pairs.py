@@ -18,12 +18,15 @@ _CACHED_NUMBERS = 1 << 16
 
 
 class Pairs:
-    """Who rated what, seen from one side. Every row and column has a pair; pairs are sorted by critic."""
+    """Who rated what, seen from one side. Pairs are sorted by critic."""
 
-    def __init__(self, critics: Codes, movies: Codes) -> None:
+    def __init__(self, critics: Codes, movies: Codes, shape: tuple[int, int]) -> None:
         self.rows, self.columns = critics, movies
-        self.row_counts, self.column_counts = np.bincount(critics), np.bincount(movies)
-        self._shape = len(self.row_counts), len(self.column_counts)
+        self.row_counts, self.column_counts = (
+            np.bincount(critics, minlength=shape[0]),
+            np.bincount(movies, minlength=shape[1]),
+        )
+        self._shape = shape
         self._flipped = False
         dense_limit = max(_ALWAYS_DENSE_CELLS, min(_DENSE_CELLS_PER_PAIR * len(critics), _NEVER_DENSE_CELLS))
         self._dense = self._shape[0] * self._shape[1] <= dense_limit

@@ -6,49 +6,42 @@ wide the ranges are. It then joins the last sweeps, so that no rating is wasted.
 
 from typing import NamedTuple
 
-import numpy as np
-
-from gbe_excel.core.ratings import Flags, Ratings
+from gbe_excel.core.ratings import Ratings
 from gbe_excel.models.base import Progress, portion
-from gbe_excel.models.folds import folds
+from gbe_excel.models.folds import FEWEST_FOR_TASTE, check_sets
 from gbe_excel.models.regularized import Regularized
-from gbe_excel.models.taste.trial import Terms, Trial
+from gbe_excel.models.taste.fit import Fit
+from gbe_excel.models.taste.trial import Trial
 from gbe_excel.models.taste.trust import NORMAL_MULTIPLIER, judge
 
-_FEWEST_RATINGS = 80  # with fewer, what looks like taste is too often luck
-_AMPLE_CHECKS, _MOST_CHECKS = 1_000, 50_000
 _CHECKING = 0.8  # the share of the work that comes before the check set is taken in
 
 
+class Rehearsal(NamedTuple):
+    """The methods as they stood without one check set, so that it can test them with no further fit."""
+
+    hidden: Ratings
+    plain: Regularized
+    fit: Fit
+
+
 class Taste(NamedTuple):
-    critics: Terms
-    movies: Terms
+    fit: Fit
     range_multiplier: float
+    rehearsals: list[Rehearsal]  # none for a table too small to show taste
 
 
 def learn_taste(plain: Regularized, progress: Progress) -> Taste:
     """Improve on the regularized biases where the ratings allow, and otherwise return them as they are."""
     ratings = plain.ratings
-    critics = Terms(plain.critic_bias, np.zeros((len(ratings.critics), 0)), plain.critic_variance)
-    movies = Terms(plain.movie_bias, np.zeros((len(ratings.movies), 0)), plain.movie_variance)
-    if len(ratings) < _FEWEST_RATINGS:
-        return Taste(critics, movies, NORMAL_MULTIPLIER)
-    check_sets, checks = _check_sets(ratings), []
-    step = _CHECKING / len(check_sets)
-    for done, check in enumerate(check_sets):
-        trial = Trial(ratings, check)
+    if len(ratings) < FEWEST_FOR_TASTE:
+        return Taste(Fit.without_taste(plain), NORMAL_MULTIPLIER, [])
+    trials = [Trial(ratings, check) for check in check_sets(len(ratings))]
+    step = _CHECKING / len(trials)
+    for done, trial in enumerate(trials):
         trial.sweep_while_it_helps(portion(progress, done * step, step))
-        checks.append(trial.checks())
-    trust, multiplier = judge(checks, ratings)
+    trust, multiplier = judge([trial.checks() for trial in trials], ratings)
+    rehearsals = [Rehearsal(trial.hidden, trial.plain, trial.blend(trial.plain, trust)) for trial in trials]
     if any(trust):
-        trial.take_in_check_set(portion(progress, _CHECKING, (1 - _CHECKING) / 2))
-        critics, movies = trial.blend(plain, trust)
-    return Taste(critics, movies, multiplier)
-
-
-def _check_sets(ratings: Ratings) -> list[Flags]:
-    """A tenth of a large table. Of a small one, as many fifths in turn as it takes to have enough checks."""
-    count = len(ratings)
-    if count >= 10 * _AMPLE_CHECKS:
-        return folds(count, max(10, count // _MOST_CHECKS), taken=1, seed=1)
-    return folds(count, 5, taken=min(-(-5 * _AMPLE_CHECKS // count), 5), seed=1)
+        trials[-1].take_in_check_set(portion(progress, _CHECKING, (1 - _CHECKING) / 2))
+    return Taste(trials[-1].blend(plain, trust), multiplier, rehearsals)

@@ -1,14 +1,13 @@
 """One factorization with a check set put aside, and the way from its numbers to those of the model."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from gbe_excel.core.ratings import Flags, Floats, Ratings
 from gbe_excel.models.base import Progress
-from gbe_excel.models.regularized import Regularized, level_for_newcomers, rating_unit
+from gbe_excel.models.regularized import Regularized, rating_unit
 from gbe_excel.models.taste.compression import compress
 from gbe_excel.models.taste.factorization import Factorization, Side
+from gbe_excel.models.taste.fit import Fit, Terms
 from gbe_excel.models.taste.habits import neighbour_factors
 from gbe_excel.models.taste.pairs import Pairs, Singles, paired_dots
 from gbe_excel.models.taste.trust import Checks, Trust
@@ -17,15 +16,7 @@ _FEWEST_SWEEPS, _MOST_SWEEPS, _LAST_SWEEPS = 4, 20, 2
 _WORTHWHILE = 1e-3  # the share by which a sweep must lower the check set's squared error
 _CRITICS_NOISE_SHARE = 0.7
 # The least that a dimension must move a standardized estimate. Neighbours work through many faint ones.
-_FAINT, _FAINT_WITH_NEIGHBOURS = 0.03, 0.0015
-
-
-class Terms(NamedTuple):
-    """The fitted numbers of every critic, or of every movie."""
-
-    bias: Floats
-    factors: Floats
-    variance: Floats
+_FAINT, _FAINT_WITH_NEIGHBOURS = 0.02, 0.0015
 
 
 class Trial:
@@ -40,36 +31,38 @@ class Trial:
         self._pairs = Pairs(
             (np.cumsum(self._rated_critics) - 1)[ratings.critic_codes],
             (np.cumsum(self._rated_movies) - 1)[ratings.movie_codes],
+            (int(self._rated_critics.sum()), int(self._rated_movies.sum())),
         )
-        self._biases = biases = Regularized(ratings.subset(~check))
-        self._fit = Factorization(
+        self.hidden = ratings.subset(check)
+        self.plain = biases = Regularized(ratings.subset(~check))
+        self._factorization = Factorization(
             self._pairs,
             self._standardized(ratings.values - ratings.mean),
             (~check).astype(np.float32),
             self._standardized(biases.critic_bias[self._rated_critics] + biases.mean - ratings.mean),
             self._standardized(biases.movie_bias[self._rated_movies]),
         )
-        self._plain_errors = self._fit.errors[self._check]
+        self._plain_errors = self._factorization.errors[self._check]
 
     def sweep_while_it_helps(self, progress: Progress) -> None:
         losses: list[float] = []
         for done in range(_MOST_SWEEPS):
             progress(1 - 0.8 ** (done + 1))
-            self._fit.sweep()
-            losses.append(float(np.square(self._fit.errors[self._check]).sum()))
+            self._factorization.sweep()
+            losses.append(float(np.square(self._factorization.errors[self._check]).sum()))
             if len(losses) >= _FEWEST_SWEEPS and losses[-1] >= losses[-2] * (1 - _WORTHWHILE):
                 break
 
     def checks(self) -> Checks:
         rows, columns = self._pairs.rows[self._check], self._pairs.columns[self._check]
-        parts = [self._plain_errors - self._fit.errors[self._check]]
+        parts = [self._plain_errors - self._factorization.errors[self._check]]
         for critic_factors, movie_factors in self._similar_movies(), self._similar_critics():
             parts.append(paired_dots(critic_factors, rows, movie_factors, columns))
-        critics, movies = self._ratings.critic_codes[self._check], self._ratings.movie_codes[self._check]
-        plain = self._biases
+        critics, movies = self.hidden.critic_codes, self.hidden.movie_codes
+        plain = self.plain
         critic_variance, movie_variance = self._variances(plain, 1.0)
         return Checks(
-            self._ratings.values[self._check],
+            self.hidden.values,
             self._unit * self._plain_errors.astype(np.float64),
             self._unit * np.array(parts, np.float64),
             plain.critic_variance[critics] + plain.movie_variance[movies],
@@ -77,14 +70,16 @@ class Trial:
         )
 
     def take_in_check_set(self, progress: Progress) -> None:
-        self._fit.used = np.ones_like(self._fit.used)
+        self._factorization.used = np.ones_like(self._factorization.used)
         for done in range(_LAST_SWEEPS):
-            self._fit.sweep()
+            self._factorization.sweep()
             progress((done + 1) / _LAST_SWEEPS)
 
-    def blend(self, plain: Regularized, trust: Trust) -> tuple[Terms, Terms]:
+    def blend(self, plain: Regularized, trust: Trust) -> Fit:
         """The regularized biases, moved by each part as far as it is trusted, as one set of factors."""
-        fit, share = self._fit, trust.factorization
+        if not any(trust):
+            return Fit.without_taste(plain)
+        fit, share = self._factorization, trust.factorization
         parts = [(share, fit.critics.means[:, 1:], fit.movies.means[:, 1:])]
         if trust.similar_movies:
             parts.append((trust.similar_movies, *self._similar_movies()))
@@ -99,38 +94,45 @@ class Trial:
         movie_bias = share * fit.movies.means[:, 0] + movies @ critic_centre
         faint = _FAINT_WITH_NEIGHBOURS if len(parts) > 1 else _FAINT
         critics, movies = compress(self._pairs, critics - critic_centre, movies, faint)
-        biases = level_for_newcomers(
-            self._ratings,
+        critic_bias += share * (self._ratings.mean - plain.mean) / self._unit  # the two differ in their μ
+        biases = (
             (1 - share) * plain.critic_bias + self._unit * _spread_out(critic_bias, self._rated_critics),
             (1 - share) * plain.movie_bias + self._unit * _spread_out(movie_bias, self._rated_movies),
         )
         variances = self._variances(plain, share)
-        return (
+        return Fit(
+            plain.mean,
             Terms(biases[0], _spread_out(critics, self._rated_critics), variances[0]),
             Terms(biases[1], self._unit * _spread_out(movies, self._rated_movies), variances[1]),
         )
 
     def _similar_movies(self) -> tuple[Singles, Singles]:
-        return self._neighbours(self._fit.critics, self._fit.movies)
+        return self._neighbours(self._factorization.critics, self._factorization.movies)
 
     def _similar_critics(self) -> tuple[Singles, Singles]:
-        return self._neighbours(self._fit.movies, self._fit.critics)[::-1]
+        return self._neighbours(self._factorization.movies, self._factorization.critics)[::-1]
 
     def _neighbours(self, side: Side, other: Side) -> tuple[Singles, Singles]:
-        return neighbour_factors(side.pairs, other.habits, self._fit.errors, self._fit.weights())
+        return neighbour_factors(
+            side.pairs, other.habits, self._factorization.errors, self._factorization.weights()
+        )
 
     def _variances(self, plain: Regularized, share: float) -> tuple[Floats, Floats]:
         """Those of the regularized biases, moved by `share` towards those of the factorization."""
 
         def moved(variance: Floats, side: Side, rated: Flags, noise_share: float) -> Floats:
             # noisiness_u × noisiness_i is near noisiness_u + noisiness_i − 1, which splits into two sides.
-            noise = self._fit.noise * np.maximum(side.noisiness - 1 + noise_share, noise_share / 4)
+            noise = self._factorization.noise * np.maximum(side.noisiness - 1 + noise_share, noise_share / 4)
             fitted = self._unit**2 * _spread_out(noise + side.doubt, rated)
             return np.where(rated, variance + share * (fitted - variance), variance)
 
         return (
-            moved(plain.critic_variance, self._fit.critics, self._rated_critics, _CRITICS_NOISE_SHARE),
-            moved(plain.movie_variance, self._fit.movies, self._rated_movies, 1 - _CRITICS_NOISE_SHARE),
+            moved(
+                plain.critic_variance, self._factorization.critics, self._rated_critics, _CRITICS_NOISE_SHARE
+            ),
+            moved(
+                plain.movie_variance, self._factorization.movies, self._rated_movies, 1 - _CRITICS_NOISE_SHARE
+            ),
         )
 
     def _standardized(self, values: Floats) -> Singles:

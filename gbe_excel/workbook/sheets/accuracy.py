@@ -16,7 +16,7 @@ from gbe_excel.workbook.writer import Column, Sheet
 if TYPE_CHECKING:
     from gbe_excel.models.evaluation import Evaluation
 
-WIDTHS = {"method": 230, "rmse": 90, "mae": 90, "gain": 110, "margin": 100, "reading": 150}
+WIDTHS = {"method": 230, "rmse": 90, "gain": 110, "margin": 100, "reading": 150}
 TABLE_WIDTH = sum(WIDTHS.values())
 CHART_SIZE = (440, 235)
 TOO_FEW = "There are too few ratings to hold any out, so the methods cannot be compared."
@@ -79,7 +79,6 @@ def _write_scores(sheet: Sheet, evaluation: Evaluation) -> None:
     described = {
         "method": ("Method", None, methods, theme.LEFT),
         "rmse": ("RMSE", None, rmse, theme.FINE | theme.BOLD),
-        "mae": ("MAE", None, [score.mae for score in scores], theme.FINE),
         "gain": ("RMSE gain on textbook", f"{textbook}-{at['rmse']}", gains, theme.BIAS),
         "margin": ("95% margin of the gain", None, margins, theme.numbers('"± "0.000')),
         "reading": ("Against textbook", f'IF(ROW()=ROW({textbook}),"–",{reading})', readings, theme.LEFT),
@@ -105,8 +104,7 @@ def _write_scores(sheet: Sheet, evaluation: Evaluation) -> None:
     _paragraph(sheet, below, evaluation.procedure, theme.MUTED)
     advice = (
         f"For the best damping, set Critic damping to {critic_damping:g} and Movie damping to "
-        f"{movie_damping:g} on Summary. The personalized 80% ranges held "
-        f"{evaluation.range_coverage:.0%} of the held-out ratings."
+        f"{movie_damping:g} on Summary."
     )
     _paragraph(sheet, below + 1, advice, theme.MUTED)
 

@@ -1,0 +1,93 @@
+"""How likely a critic is to choose a movie, so that picks are not all gems that they would never try.
+
+    merit = the chance of choosing × the chance of liking
+
+The first comes from a smoothed copy of the who-liked-what matrix, and the second from the estimate.
+"""
+
+import numpy as np
+
+from gbe_excel.core.ratings import Codes, Floats, Ratings
+from gbe_excel.models.picks import NO_MOVIE, Products, picks_by_own_order, usual_fewest
+from gbe_excel.models.regularized import rating_unit
+from gbe_excel.models.taste.algebra import singular_vectors
+from gbe_excel.models.taste.fit import Fit
+from gbe_excel.models.taste.pairs import Pairs
+from gbe_excel.models.taste.training import Rehearsal
+
+_FEWEST_MOVIES = 50  # anyone can look through a shorter list, and needs to know only what they would like
+_MOST_AXES, _NAMES_PER_AXIS = 96, 4
+_CRITIC_DISCOUNT, _MOVIE_DISCOUNT = 0.35, 0.15  # a rating counts each of its two counts to minus this power
+# In standard deviations of the ratings:
+_ENTHUSIASM_WIDTH = 0.65  # how gradually a rating turns from a mere choice into a liked one
+_LIKED_ABOVE, _LIKING_WIDTH = 0.25, 0.2  # where, above μ, liking begins, and how gradually
+_TRIED_PICKS, _TRIED_CRITICS = 10, 1_000
+_BEYOND_LUCK = 3  # standard errors
+_KEPT_LEAD = 2 / 3
+
+
+class Choosing:
+    """`chances` are rough, and compare movies for one critic only."""
+
+    def __init__(self, ratings: Ratings) -> None:
+        pairs = Pairs(ratings.critic_codes, ratings.movie_codes, (len(ratings.critics), len(ratings.movies)))
+        critic_weights = (ratings.critic_counts + 1) ** -_CRITIC_DISCOUNT
+        movie_weights = (ratings.movie_counts + 1) ** -_MOVIE_DISCOUNT
+        standardized = (ratings.values - ratings.mean) / rating_unit(ratings)
+        enthusiasm = (1 + np.tanh(standardized / (2 * _ENTHUSIASM_WIDTH))) / 2
+        self.strengths: Floats = enthusiasm * critic_weights[pairs.rows] * movie_weights[pairs.columns]
+        names = min(np.count_nonzero(ratings.critic_counts), np.count_nonzero(ratings.movie_counts))
+        axes = int(np.clip(names // _NAMES_PER_AXIS, 1, _MOST_AXES))
+        critics, movies = singular_vectors(pairs.matrix(self.strengths.astype(np.float32)), axes + 1)
+        # An axis counts by as much as it stands out from the weakest one, which is taken for noise.
+        sizes = np.einsum("nk,nk->k", movies, movies)
+        shares = np.sqrt(np.maximum(1 - sizes[-1] / sizes, 0))
+        # A rating of movie j raises the chance of movie i in proportion to its strength × their likeness.
+        movies *= shares / np.sqrt(sizes)
+        self.likeness = movies
+        self.chances = Products(critics * shares, movies / movie_weights[:, None].astype(np.float32))
+        self._ratings = ratings
+
+    def picks(self, fit: Fit, critics: Codes, n: int, fewest: float) -> Codes:
+        ratings = self._ratings
+        log_odds = fit.products(_liked_from(ratings), _LIKING_WIDTH * rating_unit(ratings))
+        return picks_by_own_order(ratings, critics, log_odds, n, fewest, self.chances)
+
+
+def choosing_helps(rehearsal: Rehearsal) -> bool:
+    """Whether weighed picks find clearly more of the hidden liked ratings, and stay nearly as well liked.
+
+    The second test is for assigned movies. A judge's room is easy to predict, but says nothing of liking.
+    """
+    known, hidden, fit = rehearsal.plain.ratings, rehearsal.hidden, rehearsal.fit
+    if np.count_nonzero(known.movie_counts) < _FEWEST_MOVIES:
+        return False
+    critics = np.flatnonzero(hidden.critic_counts)
+    critics = critics[:: -(-len(critics) // _TRIED_CRITICS)]
+    asked = _TRIED_PICKS, usual_fewest(known)
+    plain = _later_ratings(hidden, critics, picks_by_own_order(known, critics, fit.products(), *asked))
+    weighed = _later_ratings(hidden, critics, Choosing(known).picks(fit, critics, *asked))
+    attention = 1 / np.log2(np.arange(_TRIED_PICKS) + 2)
+    liked = _liked_from(known)
+    gains = (weighed >= liked) @ attention - (plain >= liked) @ attention
+    if gains.mean() <= _BEYOND_LUCK * gains.std() / np.sqrt(len(gains)):
+        return False
+
+    def lead(later: Floats) -> float:
+        """How far the picks that were tried beat μ; 0 if none was."""
+        tried = ~np.isnan(later) * attention
+        return float(np.nansum((later - known.mean) * tried) / (tried.sum() or 1))
+
+    return lead(weighed) >= _KEPT_LEAD * lead(plain)
+
+
+def _liked_from(ratings: Ratings) -> float:
+    return ratings.mean + _LIKED_ABOVE * rating_unit(ratings)
+
+
+def _later_ratings(hidden: Ratings, critics: Codes, picks: Codes) -> Floats:
+    """The hidden rating of each pick, and NaN where there is none."""
+    width = len(hidden.movies)
+    cells, wanted = hidden.critic_codes * width + hidden.movie_codes, critics[:, None] * width + picks
+    rows = np.minimum(np.searchsorted(cells, wanted), len(cells) - 1)
+    return np.where((cells[rows] == wanted) & (picks != NO_MOVIE), hidden.values[rows], np.nan)
