@@ -147,9 +147,10 @@ def run(
     folder: Path | None = None,
 ) -> Report:
     """`folder` is where an output without a chosen name goes; by default, beside the source."""
+    from gbe_excel import workbook
     from gbe_excel.output.export import write_csv
-    from gbe_excel.workbook import write_workbook
-    from gbe_excel.workbook.layout import Layout, refuse_if_too_large
+    from gbe_excel.workbook.shapes import refuse_if_too_large
+    from gbe_excel.workbook.xlsx.package import write_package
 
     def step(name: str, start: float, stop: float) -> Callable[[float], None]:
         def advance(share: float) -> None:
@@ -174,7 +175,7 @@ def run(
         None, None, content.model, content.settings, reading.provenance, example, (), content.model
     )
     if options.dry_run:
-        return replace(report, shortened=Layout(content).shortened)
+        return replace(report, shortened=workbook.shortened(content))
     if not options.baseline_only:
         from gbe_excel.models.evaluation import assess
 
@@ -182,15 +183,16 @@ def run(
         evaluation, personalized = assess(reading.ratings, reading.provenance.nouns, learning)
         _informed(personalized, content.settings, reading.provenance)
         content = replace(content, evaluation=evaluation, personalized=personalized)
-    layout = Layout(content)
 
     folder = options.output_folder or folder or (files[0].parent if files else Path())
     output = output or default_destination(folder, reading.provenance.name, ".xlsx", False)
     written = 0.85 if export else 1
     with closing(Drafts()) as drafts:
         with drafts.writing(output) as file:
-            write_workbook(
-                file, layout, step("Writing the workbook", 0.2 if options.baseline_only else 0.6, written)
+            write_package(
+                file,
+                workbook.build(content),
+                step("Writing the workbook", 0.2 if options.baseline_only else 0.6, written),
             )
         if export:
             with drafts.writing(export) as file:
@@ -201,7 +203,9 @@ def run(
         from gbe_excel.output.system import open_file
 
         open_file(paths[0])
-    return replace(report, output=paths[0], export=paths[1] if export else None, shortened=layout.shortened)
+    return replace(
+        report, output=paths[0], export=paths[1] if export else None, shortened=workbook.shortened(content)
+    )
 
 
 def _chosen_destination(

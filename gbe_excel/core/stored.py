@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from gbe_excel.core.nouns import Noun, Nouns
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 # Custom document properties.
 FORMAT_PROPERTY = "gbe_excel format"

@@ -71,6 +71,10 @@ class Ranking:
         return float(len(ratings) - fitted)
 
     @cached_property
+    def noise(self) -> float:
+        return float(np.square(self._residuals).sum() / self.freedom) if self.freedom >= 2 else np.nan
+
+    @cached_property
     def rating_variance(self) -> float:
         """The variance with which one corrected rating misses the movie's true score.
 
@@ -81,12 +85,11 @@ class Ranking:
         if self.freedom < 2:
             return np.nan
         critics, movies = np.count_nonzero(ratings.critic_counts), np.count_nonzero(counts)
-        noise = np.square(self._residuals).sum() / self.freedom
-        among_critics = self._movie_squares.sum() / (len(ratings) - movies) - noise
+        among_critics = self._movie_squares.sum() / (len(ratings) - movies) - self.noise
         # Harshness cancels as far as every critic rates every movie.
         in_averages = among_critics * (1 - len(ratings) / (critics * movies))
         corrected = np.nansum(counts * np.square(self.score - self.average)) / movies
-        return float(noise + max(in_averages - corrected, 0))
+        return float(self.noise + max(in_averages - corrected, 0))
 
     @cached_property
     def margin(self) -> Floats:

@@ -1,6 +1,5 @@
 """Native charts in the workbook's theme, each with its cached values and alt text."""
 
-import math
 from collections.abc import Iterable
 from typing import Any
 
@@ -9,7 +8,8 @@ from gbe_excel.workbook.addresses import Area
 from gbe_excel.workbook.writer import Sheet
 
 Cells = tuple[Area, Iterable[Any]]  # where a chart reads, and what stands there now
-SMALL_TEXT = {"name": theme.FONT, "size": 9, "color": theme.INK}
+SMALL_TEXT = {"name": theme.FONT, "size": 10, "color": theme.INK}
+LONGEST_LABEL = 24
 
 
 def series(name: str, labels: Cells, numbers: Cells, colour: str | None, **more: Any) -> dict[str, Any]:
@@ -38,14 +38,21 @@ def value_labels(number_format: str) -> dict[str, Any]:
     return {"value": True, "num_format": number_format, "font": SMALL_TEXT, "position": "outside_end"}
 
 
-def axis_spanning(low: float, high: float) -> dict[str, float]:
-    """Round limits that include 0; LibreOffice's own leave error bars out."""
-    low, high = min(low, 0), max(high, 0)
-    span = high - low or 1
-    power = 10 ** math.floor(math.log10(span / 6))
-    step = next(power * factor for factor in (1, 2, 5, 10) if span / (power * factor) <= 6.01)
-    limits = {"min": math.floor(low / step), "max": max(math.ceil(high / step), 1), "major_unit": 1}
-    return {name: float(f"{steps * step:.6g}") for name, steps in limits.items()}
+def whiskers(margins: Cells) -> dict[str, Any]:
+    cells, values = "=" + margins[0].ref, [float(margin) for margin in margins[1]]
+    ends = {"plus_values": cells, "minus_values": cells, "plus_data": values, "minus_data": values}
+    return {"type": "custom", "line": {"color": theme.INK}, **ends}
+
+
+def label(name: str) -> str:
+    """The formula for a name that is short enough to leave the bars their room."""
+    return f'IF(LEN({name})>{LONGEST_LABEL},LEFT({name},{LONGEST_LABEL - 1})&"…",{name})'
+
+
+def labels(names: Iterable[str], bars: int) -> list[str]:
+    """What `label` gives, and empty text for each bar that is left."""
+    short = [name if len(name) <= LONGEST_LABEL else name[: LONGEST_LABEL - 1] + "…" for name in names]
+    return short + [""] * (bars - len(short))
 
 
 def draw(
@@ -55,20 +62,18 @@ def draw(
     kind: dict[str, str],
     bars: list[dict[str, Any]],
     *,
-    title: str | tuple[Area, str],
-    axis: str,
+    title: str,
+    axis: str = "",
     alt_text: str,
-    down: int = 0,
     **value_axis: Any,
 ) -> None:
-    """A bar or column chart. `title` is fixed text, or a cell and its text; `down` is in pixels."""
+    """A bar or column chart, of `size` in pixels."""
     chart = sheet.book.xlsx.add_chart(kind)
     for one in bars:
         chart.add_series(one)
-    named = {"name": title} if isinstance(title, str) else {"name": "=" + title[0].ref, "data": [title[1]]}
-    chart.set_title({**named, "name_font": {"name": theme.FONT, "size": 11, "color": theme.NAVY}})
+    chart.set_title({"name": title, "name_font": {"name": theme.FONT, "size": 11, "color": theme.NAVY}})
     is_horizontal = kind["type"] == "bar"
-    labels = {
+    names = {
         "num_font": SMALL_TEXT,
         "line": {"color": theme.GREY},
         "label_position": "low",
@@ -77,7 +82,7 @@ def draw(
         "reverse": is_horizontal,
     }
     numbers = {
-        "name": axis,
+        "name": axis or None,
         "name_font": SMALL_TEXT | {"bold": False, "color": theme.GREY},
         "num_font": SMALL_TEXT | {"color": theme.GREY},
         "num_format": "0.0###",  # General would show a tick at 0 as 5.55E-17
@@ -87,11 +92,11 @@ def draw(
         **value_axis,
     }
     if is_horizontal:
-        labels["crossing"] = "max"  # reversed labels would otherwise put the numbers on top
-    chart.set_x_axis(numbers if is_horizontal else labels)
-    chart.set_y_axis(labels if is_horizontal else numbers)
+        names["crossing"] = "max"  # reversed labels would otherwise put the numbers on top
+    chart.set_x_axis(numbers if is_horizontal else names)
+    chart.set_y_axis(names if is_horizontal else numbers)
     chart.set_legend({"none": True})
     chart.set_chartarea({"border": {"color": theme.HAIRLINE}})
     chart.set_size({"width": size[0], "height": size[1]})
-    placing = {"y_offset": down, "description": alt_text, "object_position": 2}
+    placing = {"y_offset": 4, "description": alt_text, "object_position": 2}
     sheet.xlsx.insert_chart(at.row, at.column, chart, placing)

@@ -15,7 +15,8 @@ INK, GREY, HAIRLINE, PANEL, WHITE = "#22303F", "#66727F", "#D9DEE4", "#F3F6F9", 
 GREEN, RED, AMBER = "#1E7145", "#B3261E", "#8A5A00"
 FONT = "Calibri"
 
-ROW_PIXELS, LINE_PIXELS, GAP_PIXELS, FILTER_HEADER_PIXELS = 22, 20, 20, 58
+ROW_PIXELS, LINE_PIXELS, WRAPPED_LINE_PIXELS, GAP_PIXELS = 22, 20, 18, 16
+TWO_LINE_HEADER_PIXELS, FILTER_HEADER_PIXELS = 42, 58
 WIDEST_NAME = 420
 
 BASE: Style = {"font_name": FONT, "font_color": INK, "valign": "vcenter"}
@@ -36,6 +37,7 @@ ABOVE_FILTER: Style = {"valign": "top"}  # a filter button would cover the end o
 CALLOUT: Style = LEFT | WRAP | {"bg_color": PANEL, "font_color": NAVY, "font_size": 12}
 LINK: Style = LEFT | {"font_color": TEAL, "underline": 1, "bold": True}
 INPUT: Style = {"font_color": "#1747A6", "bg_color": "#EAF2FD", "border": 1, "border_color": "#B5CCEE"}
+UNSEEN: Style = {"num_format": ";;;"}
 AS_TYPED: Style = {"num_format": "@"}
 PASSED: Style = {"bold": True, "font_color": GREEN, "bg_color": "#E4F3EA"}
 FAILED: Style = {"bold": True, "font_color": WHITE, "bg_color": RED}
@@ -48,11 +50,12 @@ def numbers(code: str) -> Style:
 
 
 AS_GIVEN = numbers("General")
-COUNT = numbers("#,##0")
+COUNT = numbers("#,##0;−#,##0;0;@")
 SERIAL = numbers("0") | MUTED
 SCORE = numbers("0.00")
 FINE = numbers("0.000")
 BIAS = numbers("+0.000;−0.000;0.000")
+MARGIN = numbers('"± "0.00') | MUTED
 EXACT = numbers("0.000000;−0.000000;0.000000;@")
 EXACT_BIAS = numbers("+0.000000;−0.000000;0.000000")
 
@@ -77,7 +80,7 @@ def text_pixels(text: str) -> int:
 
 def fitting_width(texts: Iterable[str], at_least: int = 110, at_most: int = WIDEST_NAME) -> int:
     """A column width in pixels, with room for bold type and an indent."""
-    widest = max(map(text_pixels, heapq.nlargest(50, texts, key=len)), default=0)
+    widest = max(map(text_pixels, heapq.nlargest(20, texts, key=len)), default=0)
     return min(max(round(widest * 1.08) + 26, at_least), at_most)
 
 

@@ -21,6 +21,8 @@ class Survey:
     fewest: int = 0
     few_below: int = 3
     top: int = 3
+    harshness_damping: float = 2
+    order: str = "score"
     pair: tuple = field(default=(0, 0))
 
     @classmethod

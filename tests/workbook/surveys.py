@@ -4,15 +4,15 @@ import random
 
 import numpy as np
 
+from gbe_excel.core.nouns import Nouns
 from gbe_excel.core.provenance import Provenance
 from gbe_excel.core.ratings import Ratings, Scale
 from gbe_excel.core.stored import Settings
 from gbe_excel.models.baseline import Baseline
-from gbe_excel.models.evaluation import evaluate
-from gbe_excel.models.personalized import Personalized
-from gbe_excel.workbook import write_workbook
+from gbe_excel.models.evaluation import assess
+from gbe_excel.workbook import build
 from gbe_excel.workbook.content import Content
-from gbe_excel.workbook.layout import Layout
+from gbe_excel.workbook.xlsx.package import write_package
 from tests.workbook.reference import Survey
 
 AWKWARD_NAMES = [
@@ -42,21 +42,38 @@ def survey_with_taste(seed=5, critics=60, movies=24):
     return survey
 
 
-def write(survey, path, with_models=True):
+def content_of(survey, with_models=True, nouns=None, **more):
     grid = np.full((len(survey.critics), len(survey.movies)), np.nan)
     for pair, rating in survey.ratings.items():
         grid[pair] = rating
-    ratings = Ratings.from_grid(survey.critics, survey.movies, grid, Scale(*survey.scale))
-    content = Content(
-        Baseline(ratings, *survey.damping),
-        Settings(*survey.damping, survey.fewest, survey.few_below, survey.top),
-        Provenance("survey.csv", "Made for a test.", "wide"),
-        survey.pair,
-        *((Personalized(ratings), evaluate(ratings)) if with_models else ()),
+    ratings, nouns = (
+        Ratings.from_grid(survey.critics, survey.movies, grid, Scale(*survey.scale)),
+        nouns or Nouns(),
     )
+    evaluation, personalized = assess(ratings, nouns) if with_models else (None, None)
+    settings = Settings(
+        *survey.damping, survey.fewest, survey.few_below, survey.top, survey.harshness_damping, survey.order
+    )
+    provenance = Provenance("survey.csv", "Made for a test.", "wide", nouns=nouns)
+    return Content(
+        Baseline(ratings, *survey.damping),
+        settings,
+        provenance,
+        survey.pair,
+        personalized,
+        evaluation,
+        **more,
+    )
+
+
+def save(content, path):
     with path.open("wb") as file:
-        write_workbook(file, Layout(content), lambda share: None)
+        write_package(file, build(content), lambda share: None)
     return path
+
+
+def write(survey, path, **more):
+    return save(content_of(survey, **more), path)
 
 
 SURVEYS = {

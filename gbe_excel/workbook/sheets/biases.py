@@ -1,113 +1,129 @@
-"""Biases: μ, and for each critic and each movie the count, average and bias, with a chart of each."""
+"""Biases: μ, and for each critic and each movie the count, average and bias, under a chart of each."""
 
 import numpy as np
 
 from gbe_excel.output.pairs import few_flags
-from gbe_excel.workbook import page, theme
+from gbe_excel.workbook import charts, formulas, page, theme
 from gbe_excel.workbook.content import Side
-from gbe_excel.workbook.fingerprints import list_in_order
-from gbe_excel.workbook.layout import Layout
 from gbe_excel.workbook.live import Live
-from gbe_excel.workbook.sheets import biases_chart, biases_workings
-from gbe_excel.workbook.sheets.biases_sources import sources
+from gbe_excel.workbook.sheets.declaration import FRONT, Declaration
+from gbe_excel.workbook.workings import Workings
 from gbe_excel.workbook.writer import Column, Sheet
 
+CHART_PIXELS, MOST_BARS, WIDEST_NAME = 212, 10, 220
+_TIE_BREAK = 10**12  # the earlier name wins by a step that is far above float noise, and far below a bias
 
-def write(sheet: Sheet, layout: Layout) -> None:
-    content = layout.content
-    page.heading(
-        sheet,
-        "Biases",
-        "A bias is how far an average lies from μ: (average − μ) × rated / (rated + damping). "
-        "With no ratings it is 0.",
-        "The charts, and the workings that other sheets use, are to the right.",
+
+def write(sheet: Sheet, workings: Workings) -> None:
+    content, tables = workings.content, workings.shape.biases
+    explanation = "A bias is how far an average lies from μ: (average − μ) × rated / (rated + damping)."
+    workings.heading(
+        sheet, "Biases", f"{explanation} With no ratings it is 0.", "Do not sort here: {Ranking} does that."
     )
-    mu = layout.names["mu"]
-    sheet.put(mu.cell(0, -2).sized(1, 2), "Global mean μ", theme.CALLOUT | theme.BOLD)
-    sheet.put(
-        mu.sized(1, 2),
-        Live("AVERAGE(ratings)", content.ratings.mean),
-        theme.CALLOUT | theme.BOLD | theme.EXACT,
-    )
-    sheet.height(mu, 28)
+    mu = sheet.at(3, 3)
+    sheet.book.define("mu", mu)
+    sheet.put(mu.cell(0, -3).sized(1, 3), "Global mean μ", theme.CALLOUT | theme.BOLD)
+    mean = Live("AVERAGE(ratings)", content.ratings.mean)
+    sheet.put(mu.sized(1, 2), mean, theme.CALLOUT | theme.BOLD | theme.EXACT)
+    for row, pixels in ((3, 26), (4, CHART_PIXELS + 8), (5, 26)):
+        sheet.height(sheet.at(row), pixels)
 
-    if layout.is_list:
-        in_order = layout.names["list_in_order"]
-        sheet.put(in_order.cell(-1), "Is MovieRatings still in the order written?", theme.MUTED)
-        sheet.put(in_order, list_in_order(layout), theme.MUTED | theme.LEFT)
-
-    pixels, chart_top = biases_chart.WIDTH, 0
-    for side, other in (content.sides, content.sides[::-1]):
-        place = layout.of(side)
-        columns = _columns(layout, side, other)
-        sheet.put(place.table.header.cell(-1), f"{side.title}s", theme.CAPTION)
-        sheet.table(place.table, columns)
-        sheet.rule_rows(place.table)
-        pixels += sum(column.width for column in columns.values()) + theme.GAP_PIXELS
-
-        keys = biases_workings.write(sheet, layout, side)
-        chart_top += biases_chart.write(sheet, layout, side, keys, chart_top) + 10
-        for table in (place.table, place.workings, place.chart):
-            sheet.width(table.header.cell(0, len(table.keys)), theme.GAP_PIXELS)
-
-    corner = layout.bias_charts
-    sheet.width(corner, biases_chart.WIDTH + 4)
-    sheet.height(corner.cell(-1), 42)
-    rows = max(len(content.critics), len(content.movies), chart_top // theme.ROW_PIXELS + 1)
-    page.set_up(
-        sheet, sheet.at(0).sized(corner.row + rows, corner.column + 1), pixels, sheet.at(corner.row - 1)
-    )
+    widths = [_write_table(sheet, workings, side) for side in content.sides]
+    sheet.width(tables["critic"].next_header, theme.GAP_PIXELS)
+    for side, pixels in zip(content.sides, widths, strict=True):
+        _draw(sheet, workings, side, pixels)
+    movies, pixels = tables["movie"], sum(widths) + theme.GAP_PIXELS
+    printed = sheet.at(0).sized(movies.body.row + max(map(len, content.sides)), movies.next_header.column)
+    is_too_wide = pixels * page.SMALLEST_SCALE > page.LANDSCAPE_PIXELS
+    page.set_up(sheet, printed, pixels, breaks=[movies.header.column] * is_too_wide)
+    sheet.xlsx.repeat_rows(movies.header.row)
 
 
-def _columns(layout: Layout, side: Side, other: Side) -> dict[str, Column]:
-    table = layout.of(side).table
-    at, noun = table.here, side.noun
-    name, rated, total = sources(layout, side)
-    averages = np.divide(side.totals, side.counts, out=np.full(len(side), np.nan), where=side.counts > 0)
-    weight = f"({at['rated']}/({at['rated']}+{noun}_damping))"
-    flags = few_flags(side.counts < layout.content.settings.few_below)
+def _write_table(sheet: Sheet, workings: Workings, side: Side) -> int:
+    shape, content = workings.shape, workings.content
+    table, other, key = shape.biases[side.key], content.other(side), side.key
+    stems = f"{key}_numbers", f"{key}s", f"{key}_rated", f"{key}_total", side.symbol
+    for stem, named in zip(stems, ("number", "name", "rated", "total", "bias"), strict=True):
+        sheet.book.define(stem, table[named])
+
+    at, (name, rated, total) = table.here, shape.sources(side, workings.desk)
+    bias = f"IF({at['rated']}=0,0,({at['average']}-mu)*({at['rated']}/({at['rated']}+{key}_damping)))"
 
     def in_use(formula: str) -> str:
-        return f'IF({at["name"]}="","",{formula})'
+        return formulas.unless_empty(at["name"], formula)
 
     def digits(largest: float, at_least: int) -> int:
-        return theme.fitting_width([f"{largest:,.1f}"], at_least)
+        return theme.fitting_width([f"{largest:,.0f}"], at_least)
 
-    return {
-        "number": Column(
-            "No.",
-            in_use(f"ROW()-ROW({table.header.local})"),
-            np.arange(len(side)) + 1,
-            theme.SERIAL,
-            digits(len(side), 0) - 6,
-        ),
-        "name": Column(side.title, name, side.names, width=theme.fitting_width(side.names)),
-        "rated": Column("Rated", rated, side.counts, theme.COUNT, digits(len(other), 60)),
-        "missing": Column(
-            "Missing",
-            in_use(f"{other.noun}_count-{at['rated']}"),
-            len(other) - side.counts,
-            theme.COUNT,
-            digits(len(other), 70),
-        ),
+    missing, flag = (
+        in_use(f"{other.key}_count-{at['rated']}"),
+        in_use(f'IF({formulas.is_few(at["rated"])},"few","")'),
+    )
+    average = f'IF(N({at["rated"]})=0,"",{at["total"]}/{at["rated"]})'
+    columns = {
+        "number": Column("No.", None, side.numbers, theme.SERIAL, digits(len(side), 42)),
+        "name": Column(side.noun.title, name, side.names, *sheet.name_look(side.names, WIDEST_NAME)),
+        "rated": Column("Rated", rated, side.counts, theme.COUNT, digits(len(other), 58)),
+        "missing": Column("Missing", missing, len(other) - side.counts, theme.COUNT, digits(len(other), 70)),
         "total": Column(
-            "Total",
-            total,
-            side.totals,
-            theme.numbers("#,##0.0"),
-            digits(np.abs(side.totals).max(), 60),
+            "Total", total, side.totals, theme.numbers("#,##0.0"), digits(10 * np.abs(side.totals).max(), 58)
         ),
-        "average": Column(
-            "Average", f'IF(N({at["rated"]})=0,"",{at["total"]}/{at["rated"]})', averages, theme.FINE, 74
-        ),
-        "bias": Column(
-            f"Bias {side.symbol}",
-            in_use(f"IF({at['rated']}=0,0,({at['average']}-mu)*{weight})"),
-            side.bias,
-            theme.BIAS | theme.BOLD,
-            76,
-        ),
-        "flag": Column(
-            "Few ratings", in_use(f'IF({at["rated"]}<few_below,"few","")'), flags, theme.CAUTION, 64
-        ),
+        "average": Column("Average", average, side.averages, theme.FINE, 74),
+        "bias": Column(f"Bias {side.symbol}", in_use(bias), side.bias, theme.BIAS | theme.BOLD, 76),
+        "flag": Column("Few", flag, few_flags(side.counts < content.settings.few_below), theme.CAUTION, 48),
     }
+    numbers = columns.pop("number")
+    sheet.column(table["number"].sized(len(side)), numbers)
+    room = enumerate(table["name"].below(len(side)).cells_down, len(side) + 1)
+    spare = [formulas.unless_empty(cell, str(number)) for number, cell in room]
+    sheet.fill(table["number"].below(len(side)), [], [theme.SERIAL], spare)
+    for column_key, column in columns.items():
+        sheet.column(table[column_key], column)
+    sheet.rule_rows(table.body, table["name"])
+    return numbers.width + sum(column.width for column in columns.values())
+
+
+def _draw(sheet: Sheet, workings: Workings, side: Side, pixels: int) -> None:
+    """Bars from highest to lowest; with too many names, the two ends."""
+    desk, scale, key = workings.desk, workings.content.ratings.scale, side.key
+    bars = min(len(side) + 1, MOST_BARS)
+    feed, half = desk.small_table(("label", "above", "below", "place"), bars), bars // 2
+    order = np.argsort(-(side.bias - side.numbers * (scale.high - scale.low) / _TIE_BREAK), kind="stable")
+    if len(side) > bars:
+        order = np.concatenate([order[:half], order[half - bars :]])
+    biases, labels = np.pad(side.bias[order], (0, bars - len(order))), charts.labels(side.names[order], bars)
+    above, below = np.maximum(biases, 0), np.minimum(biases, 0)
+
+    number, bias = (desk.copy(side, column).local for column in ("number", "bias"))
+    keys = f"({number}>0)*({bias}+(highest-lowest)*(2-{number}/{_TIE_BREAK}))"
+    ranks = [f"{bar}" if bar <= half else f"{bar}+MAX({key}_count-{bars},0)" for bar in range(1, bars + 1)]
+    places = [
+        f'IF({bar}>{key}_count,"",MATCH(LARGE({keys},{rank}),{keys},0))' for bar, rank in enumerate(ranks, 1)
+    ]
+    place = feed["place"].here
+    label = charts.label(f"LOOKUP({place},{key}_numbers,{key}s)")
+    desk.write(
+        feed,
+        {
+            "label": Column(f"Chart of {side.symbol}", formulas.unless_empty(place, label), labels),
+            "above": Column("Above μ", f'IF({place}="",0,MAX(INDEX({bias},{place}),0))', above),
+            "below": Column("Below μ", f'IF({place}="",0,MIN(INDEX({bias},{place}),0))', below),
+            "place": Column("No.", places, order + 1, is_array=True),
+        },
+    )
+    named = feed["label"], labels
+    charts.draw(
+        sheet,
+        workings.shape.biases[key].header.cell(-1),
+        (pixels, CHART_PIXELS),
+        {"type": "bar"},
+        [
+            charts.series("Above μ", named, (feed["above"], above), theme.TEAL),
+            charts.series("Below μ", named, (feed["below"], below), theme.RUST),
+        ],
+        title=f"{side.noun.titles}: the highest and the lowest {side.symbol}",
+        alt_text=f"Bar chart of the {side.noun.many} furthest above and below μ. The table has the figures.",
+    )
+
+
+SHEET = Declaration("biases", "How far each {critic} and {movie} is from μ.", FRONT, write)

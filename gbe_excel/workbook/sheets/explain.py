@@ -1,218 +1,200 @@
 """Explain: any one estimate, built up line by line, as a sentence and as a chart."""
 
-import numpy as np
 from xlsxwriter.utility import xl_rowcol_to_cell
 
-from gbe_excel.core.stored import EXPLAIN_LABELS
-from gbe_excel.workbook import page, theme
-from gbe_excel.workbook.example import Chosen, Example
-from gbe_excel.workbook.layout import PREDICTIONS, Layout
-from gbe_excel.workbook.live import Live, counted, fixed, is_negative, joined, limited, size_of, when
-from gbe_excel.workbook.sheets import explain_chart, explain_personalized
+from gbe_excel.workbook import formulas, page, theme
+from gbe_excel.workbook.addresses import Area
+from gbe_excel.workbook.live import Live, counted, exceeds, fixed, is_negative, joined, size_of, when
+from gbe_excel.workbook.sheets import explain_chart, factors
+from gbe_excel.workbook.sheets.declaration import FRONT, Declaration
+from gbe_excel.workbook.workings import Workings
+from gbe_excel.workbook.workings.example import Chosen
 from gbe_excel.workbook.writer import Sheet
 
 LABELS = {
     "mu": "Global mean μ",
-    "b_u": "+ Critic bias b_u",
-    "b_i": "+ Movie bias b_i",
+    "b_u": "+ {Critic} bias b_u",
+    "b_i": "+ {Movie} bias b_i",
     "taste": "+ Taste",
     "raw": "= Raw estimate",
     "estimate": "Limited to the scale",
     "range": "80% range",
     "rating": "Actual rating",
 }
-LABEL_WIDTH, PERSONALIZED_WIDTH, REASON_WIDTH = 150, 110, 430
+NUMBERS = dict.fromkeys(("b_u", "b_i", "taste"), theme.EXACT_BIAS) | {"rating": theme.RIGHT}
+EMPHASIS = {"raw": theme.BOLD | {"top": 1, "top_color": theme.NAVY}, "estimate": theme.ESTIMATED | theme.BOLD}
+LABEL_WIDTH, NUMBER_WIDTH, CELL_WIDTH, REASON_WIDTH = 165, 104, 136, 310
 
 
-def write(sheet: Sheet, layout: Layout) -> None:
-    example = Example(layout)
-    page.heading(
+def write(sheet: Sheet, workings: Workings) -> None:
+    content, example = workings.content, workings.example
+    workings.heading(
         sheet, "Explain", "Pick from the two lists, or type the names, to see that estimate step by step."
     )
-    name_width = max(theme.fitting_width(side.names, 150, 300) for side in layout.content.sides)
-    widths = [LABEL_WIDTH, name_width, *([PERSONALIZED_WIDTH] if layout.has_models else []), REASON_WIDTH]
-    for column, pixels in enumerate([*widths, theme.GAP_PIXELS]):
+    widths = [LABEL_WIDTH, *[NUMBER_WIDTH] * (2 if content.taste_model else 1), CELL_WIDTH, REASON_WIDTH]
+    for column, pixels in enumerate([*widths, theme.GAP_PIXELS, explain_chart.SIZE[0] + 4]):
         sheet.width(sheet.at(0, column), pixels)
+    for row, chosen in enumerate((example.critic, example.movie), 3):
+        _write_choice(sheet, workings, sheet.at(row, 1).sized(1, len(widths) - 1), chosen)
 
-    for label, chosen in zip(EXPLAIN_LABELS, (example.critic, example.movie), strict=True):
-        _write_choice(sheet, layout, label, chosen)
-    first = layout.steps["mu"]
-    sheet.height(first.cell(-4), 10)
-    sentence = when(example.is_found, _sentence(example))
-    sheet.put(first.cell(-3, -1).sized(1, len(widths)), sentence, theme.CALLOUT)
-    sheet.height(first.cell(-3), max(theme.wrapped_height(sentence.value, sum(widths), 12) + 8, 72))
-    sheet.put(first.cell(-2, -1), when(example.is_found, _caution(layout, example)), theme.CAUTION)
-    _write_steps(sheet, layout, example)
+    sheet.put(
+        sheet.at(5, 1),
+        joined(*(_doubt(workings, chosen) for chosen in (example.critic, example.movie))),
+        theme.ALERT | theme.LEFT,
+    )
+    sentence = when(example.is_found, _sentence(workings))
+    page.paragraph(sheet, sheet.at(6).sized(1, len(widths)), sentence, theme.CALLOUT, sum(widths), lines=3)
+    sheet.put(sheet.at(7), when(example.is_found, _caution(workings)), theme.CAUTION)
+    _write_steps(sheet, workings)
+    explain_chart.write(sheet, workings, sheet.at(3, len(widths) + 1))
+    printed = sheet.at(0).sized(example.cells["rating"].row + 2, len(widths) + 2)
+    page.set_up(sheet, printed, sum(widths) + theme.GAP_PIXELS + explain_chart.SIZE[0], is_one_page=True)
 
-    corner = sheet.at(layout.chosen["critic"].row, len(widths) + 1)
-    printed = explain_chart.write(sheet, layout, example, corner)
-    page.set_up(sheet, printed, sum(widths) + explain_chart.SIZE[0])
 
-
-def _write_choice(sheet: Sheet, layout: Layout, label: str, chosen: Chosen) -> None:
-    noun = chosen.side.noun
-    cell, lookups = layout.chosen[noun], layout.lookups[noun]
-    sheet.put(cell.cell(0, -1), label, theme.LEFT | theme.BOLD)
+def _write_choice(sheet: Sheet, workings: Workings, cell: Area, chosen: Chosen) -> None:
+    key = chosen.side.key
+    sheet.put(cell.left, f"Choose the {chosen.side.noun.one}", theme.LEFT | theme.BOLD)
     # A text cell keeps 007 and =1+1 as they are picked.
     sheet.put(cell, chosen.name.value, theme.INPUT | theme.LEFT | theme.BOLD | theme.AS_TYPED)
     sheet.height(cell, 26)
-    # Excel's own list check reads * and ~ as wildcards, so the cell beside does the checking.
-    sheet.validate(cell, validate="list", source=f"={noun}_choices", show_error=False)
-    is_named = f"EXACT({noun}s,{cell.local})"
-    repeated = f'IF(SUMPRODUCT(--{is_named})>1,"Several {noun}s have this name; this is the first.","")'
-    doubt = f'IF({lookups["number"].local}="","No {noun} has this name. Pick one from the list.",{repeated})'
-    sheet.put(cell.cell(0, 1), Live(doubt, ""), theme.ALERT | theme.LEFT)
-
-    number = _place_among(f"{noun}s", cell.local)
-    found = {"number": ("no. on Biases", Live(number, chosen.number.value, is_array=True))}
-    place = lookups["number"].local
-    for key, title, figure in (("rated", "ratings", chosen.rated), ("total", "total", chosen.total)):
-        found[key] = title, Live(f'IF({place}="","",INDEX({noun}_{key},{place}))', figure.value)
-    if layout.has_models:
-        fitted = _place_among(f"fitted_{noun}s", cell.local)
-        found["fitted"] = "no. on Factors", Live(fitted, chosen.number.value, is_array=True)
-    for key, (title, figure) in found.items():
-        sheet.put(lookups[key].cell(0, -1), f"{chosen.side.title} {title}", theme.LEFT | theme.MUTED)
-        sheet.put(lookups[key], figure, theme.RIGHT | theme.MUTED)
+    sheet.book.define(chosen.name.formula, cell.cell())
+    sheet.book.define(f"{key}_choices", workings.example.choices(chosen.side))
+    # Excel's own list check reads * and ~ as wildcards, so the line below does the checking.
+    sheet.validate(cell.cell(), validate="list", source=f"={key}_choices", show_error=False)
 
 
-def _place_among(names: str, name: str) -> str:
-    """The one place where a name becomes a position. Neither comparison knows wildcards."""
-    # Multiplying by {1} gives MATCH an array even when there is only one name.
-    exactly, in_any_case = (
-        f"MATCH(1,{test}*{{1}},0)" for test in (f"EXACT({names},{name})", f'({names}={name}&"")')
+def _doubt(workings: Workings, chosen: Chosen) -> Live:
+    noun, name = chosen.side.noun, chosen.name
+    namesakes = Live(f"SUMPRODUCT(--EXACT({chosen.side.key}s,{name.formula}))", 1)
+    repeated = when(exceeds(namesakes, 1), f"Several {noun.many} have this name; this is the first. ")
+    doubt = when(
+        Live(f'{chosen.place.formula}=""', False),
+        f"No {noun.one} has this name. Pick one from the list. ",
+        repeated,
     )
-    return f'IF({name}="","",IFERROR({exactly},IFERROR({in_any_case},"")))'
+    return workings.desk.figure(f"Explain: a doubt about the {{{chosen.side.key}}}", doubt)
 
 
-def _write_steps(sheet: Sheet, layout: Layout, example: Example) -> None:
-    steps = layout.steps
-    at = {key: cell.local for key, cell in steps.items()}
-    critic, movie = (layout.lookups[noun]["number"].local for noun in ("critic", "movie"))
-    if layout.is_list:
-        pair = f"listed_critic,{critic},listed_movie,{movie}"
-        rating = f'IFERROR(AVERAGEIFS(ratings,{pair}),"not rated")'
-    else:
-        cell = f"INDEX(ratings,{critic},{movie})"
-        rating = f'IF(ISNUMBER({cell}),{cell},"not rated")'
-    formulas = {
-        "mu": "mu",
-        "b_u": f"INDEX(b_u,{critic})",
-        "b_i": f"INDEX(b_i,{movie})",
-        "raw": f"{at['mu']}+{at['b_u']}+{at['b_i']}",
-        "estimate": limited(at["raw"]),
-        "rating": rating,
+def _write_steps(sheet: Sheet, workings: Workings) -> None:
+    content, example = workings.content, workings.example
+
+    def if_found(figures: dict[str, Live]) -> dict[str, Live]:
+        return {key: when(example.is_found, figure) for key, figure in figures.items()}
+
+    numbers, reasons = (
+        {"Textbook" if content.taste_model else "Value": if_found(example.steps)},
+        if_found(_reasons(workings)),
+    )
+    if content.taste_model:
+        numbers["Personalized"], more = factors.steps(workings)
+        reasons |= more
+    texts = {
+        "Textbook cell" if content.taste_model else "Cell": if_found(_addresses(workings)),
+        "Where it comes from": reasons,
     }
-    textbook = {
-        key: when(example.is_found, Live(text, example.step(key).value)) for key, text in formulas.items()
-    }
-    columns = {"Textbook" if layout.has_models else "Value": textbook}
-    reasons = {key: when(example.is_found, reason) for key, reason in _reasons(layout, example).items()}
-    if layout.has_models:
-        columns["Personalized"], more_reasons = explain_personalized.steps(layout, example)
-        reasons |= more_reasons
 
-    header = steps["mu"].cell(-1)
-    sheet.put(header.cell(0, -1), "Step", theme.HEADER | theme.LEFT)
-    for right, title in enumerate(columns):
-        sheet.put(header.cell(0, right), title, theme.HEADER | theme.RIGHT)
-    sheet.put(header.cell(0, len(columns)), "Where it comes from", theme.HEADER | theme.LEFT)
-    numbers = {
-        "b_u": theme.EXACT_BIAS,
-        "b_i": theme.EXACT_BIAS,
-        "taste": theme.EXACT_BIAS,
-        "rating": theme.RIGHT,
-    }
-    emphasis = {
-        "raw": theme.BOLD | {"top": 1, "top_color": theme.NAVY},
-        "estimate": theme.ESTIMATED | theme.BOLD,
-    }
-    for key, step in steps.items():
-        row = theme.RULE | emphasis.get(key, {})
-        sheet.put(step.cell(0, -1), LABELS[key], row | theme.LEFT)
-        for right, figures in enumerate(columns.values()):
-            sheet.put(step.cell(0, right), figures.get(key, ""), row | numbers.get(key, theme.EXACT))
-        plain = theme.LEFT | theme.MUTED | theme.WRAP | {"bold": False, "italic": False}
-        sheet.put(step.cell(0, len(columns)), reasons[key], row | plain)
-        sheet.height(step, max(theme.wrapped_height(reasons[key].value, REASON_WIDTH), 26))
-    sheet.put(layout.lookups["critic"]["number"].cell(-1, -1), "Workings", theme.QUIET_HEADER | theme.LEFT)
-    sheet.put(layout.lookups["critic"]["number"].cell(-1), "", theme.QUIET_HEADER)
-
-
-def _reasons(layout: Layout, example: Example) -> dict[str, Live]:
-    ratings = layout.content.ratings
-    scale = joined(Live("lowest", ratings.scale.low), " to ", Live("highest", ratings.scale.high), ".")
-    shown: Live | str = ""
-    if not layout.is_list:
-        address = Live(
-            f"ADDRESS({example.critic.number.formula}+1,{example.movie.number.formula}+1,4)",
-            xl_rowcol_to_cell(example.critic.number.value, example.movie.number.value),
+    header = example.cells["mu"].cell(-1)
+    sheet.put(header.left, "Step", theme.HEADER | theme.LEFT)
+    for right, title in enumerate([*numbers, *texts]):
+        sheet.put(
+            header.cell(0, right), title, theme.HEADER | (theme.RIGHT if title in numbers else theme.LEFT)
         )
-        shown = joined(
-            f"{PREDICTIONS}!", address, when(example.is_rated, " shows it", " shows the estimate"), "."
+    for key, cell in example.cells.items():
+        row = theme.RULE | EMPHASIS.get(key, {})
+        plain = row | theme.LEFT | theme.MUTED | theme.WRAP | {"bold": False, "italic": False}
+        sheet.put(cell.left, content.say(LABELS[key]), row | theme.LEFT)
+        for right, (title, figures) in enumerate((numbers | texts).items()):
+            style = row | NUMBERS.get(key, theme.EXACT) if title in numbers else plain
+            sheet.put(cell.cell(0, right), figures.get(key, ""), style)
+        sheet.height(
+            cell, max(theme.wrapped_height(reasons[key].value, REASON_WIDTH), 44 if "b_" in key else 26)
         )
+
+
+def _addresses(workings: Workings) -> dict[str, Live]:
+    """The cells that hold each term, wherever they are by now."""
+    shape, example, desk = workings.shape, workings.example, workings.desk
+
+    def address(row: str, column: str, cell: Area) -> Live:
+        return joined(
+            f"{cell.sheet}!", Live(f"ADDRESS({row},{column},4)", xl_rowcol_to_cell(cell.row, cell.column))
+        )
+
+    found = {"mu": address("ROW(mu)", "COLUMN(mu)", shape.biases["critic"].header.cell(-2, 3))}
+    for chosen in (example.critic, example.movie):
+        cell = f"INDEX({chosen.side.symbol},{chosen.place.formula})"
+        biases = shape.biases[chosen.side.key]["bias"]
+        found[chosen.side.symbol] = address(f"ROW({cell})", f"COLUMN({cell})", biases.cell(chosen.code))
+    if shape.follows_edits:
+        grid, cells = shape.predictions, []
+        for chosen, names in ((example.critic, grid.left), (example.movie, grid.above)):
+            place = Live(formulas.place_among(names.ref, chosen.name.formula), chosen.code + 1, is_array=True)
+            label = f"Explain: the {{{chosen.side.key}}}'s place on {{Predictions}}"
+            cells.append(f"INDEX({names.ref},{desk.figure(label, place).formula})")
+        shown = address(
+            f"ROW({cells[0]})", f"COLUMN({cells[1]})", grid.cell(example.critic.code, example.movie.code)
+        )
+        found |= {"estimate": when(example.is_rated, "", shown), "rating": when(example.is_rated, shown)}
+    return found
+
+
+def _reasons(workings: Workings) -> dict[str, Live]:
+    content, example = workings.content, workings.example
+    scale = joined(content.setting("lowest"), " to ", content.setting("highest"), ".")
     return {
-        "mu": joined("The average of ", counted(Live("rating_count", len(ratings)), "rating"), "."),
-        "b_u": _bias_reason(example.critic),
-        "b_i": _bias_reason(example.movie),
-        "raw": joined("The sum of the lines above. Picks are ranked by it."),
+        "mu": joined("The average of ", counted(Live("rating_count", len(content.ratings))), "."),
+        "b_u": _bias_reason(workings, example.critic),
+        "b_i": _bias_reason(workings, example.movie),
+        "raw": joined("The sum of the lines above."),
         "estimate": joined(
             when(example.is_limited, "Moved onto the scale of ", "Already on the scale of "), scale
         ),
-        "rating": joined(shown),
+        "rating": joined(""),
     }
 
 
-def _bias_reason(chosen: Chosen) -> Live:
-    rated, damping = chosen.rated, Live(f"{chosen.side.noun}_damping", chosen.side.damping)
-    average = Live(f"{chosen.total.formula}/{rated.formula}", chosen.total.value / max(rated.value, 1))
-    weight = joined(", times ", rated, "/(", rated, "+", damping, ")")
-    return when(
-        Live(f"{rated.formula}=0", rated.value == 0),
-        f"This {chosen.side.noun} has no ratings, so the bias is 0.",
-        joined(
-            f"The {chosen.side.noun}'s average of ",
-            fixed(average, 3),
-            " over ",
-            counted(rated, "rating"),
-            ", minus μ",
-            when(Live(f"{damping.formula}>0", damping.value > 0), weight),
-            ".",
-        ),
-    )
+def _bias_reason(workings: Workings, chosen: Chosen) -> Live:
+    rated, side, damping = chosen.rated, chosen.side, workings.content.setting(f"{chosen.side.key}_damping")
+    weight = when(exceeds(damping, 0), joined(", times ", rated, "/(", rated, "+", damping, ")"))
+    average = joined("The average of ", fixed(chosen.average, 3), " over ", counted(rated))
+    reason = joined(average, ", minus μ", workings.example.text(f"the weight of {side.symbol}", weight), ".")
+    return when(exceeds(rated, 0), reason, "With no ratings, the bias is 0.")
 
 
-def _sentence(example: Example) -> Live:
-    def offset(key: str) -> Live:
+def _sentence(workings: Workings) -> Live:
+    example, say = workings.example, workings.content.say
+
+    def offset(key: str, opening: str, closing: str) -> Live:
         bias = example.step(key)
-        return joined(fixed(size_of(bias), 2), when(is_negative(bias), " below", " above"))
+        direction = when(is_negative(bias), " below", " above")
+        return example.text(key, joined(say(opening), fixed(size_of(bias), 2), direction, closing))
 
     critic, movie = example.critic.name, example.movie.name
+    rated = joined(" gave ", movie, " a rating of ", example.step("rating"))
     return joined(
-        critic,
-        when(
-            example.is_rated,
-            joined(" gave ", movie, " a rating of ", example.step("rating")),
-            joined(" has not rated ", movie),
+        example.text(
+            "the pair", joined(critic, when(example.is_rated, rated, joined(" has not rated ", movie)))
         ),
         ". Ratings average ",
         fixed(example.step("mu"), 2),
-        " overall. This critic rates ",
-        offset("b_u"),
-        " that and this movie is rated ",
-        offset("b_i"),
-        " it, so the estimate is ",
+        offset("b_u", " overall. This {critic} rates ", " that"),
+        offset("b_i", " and this {movie} is rated ", " it"),
+        ", so the textbook estimate is ",
         fixed(example.step("raw"), 2),
-        when(example.is_limited, joined(", limited to ", example.step("estimate"))),
+        example.limit,
         ".",
     )
 
 
-def _caution(layout: Layout, example: Example) -> Live:
-    critic, movie = example.critic, example.movie
-    is_few = Live(
-        f"MIN({critic.rated.formula},{movie.rated.formula})<few_below",
-        layout.content.rests_on_few(np.array(critic.code), np.array(movie.code)),
-    )
-    counts = joined(critic.rated, " by this critic and ", movie.rated, " for this movie.")
-    return when(is_few, joined("Take care: this rests on few ratings, ", counts))
+def _caution(workings: Workings) -> Live:
+    example, few = workings.example, workings.content.settings.few_below
+
+    def caution(chosen: Chosen) -> Live:
+        is_few = Live(formulas.is_few(chosen.rated.formula), chosen.rated.value < few)
+        said = joined(f"Take care: this {chosen.side.noun.one} has only ", counted(chosen.rated), ". ")
+        return example.text(f"few ratings behind {chosen.side.symbol}", when(is_few, said))
+
+    return joined(caution(example.critic), caution(example.movie))
+
+
+SHEET = Declaration("explain", "Any one estimate, step by step.", FRONT, write)

@@ -2,13 +2,13 @@
 
 from gbe_excel.workbook import charts, theme
 from gbe_excel.workbook.addresses import Area
-from gbe_excel.workbook.example import Example
-from gbe_excel.workbook.layout import Layout
+from gbe_excel.workbook.desk import TEXT
 from gbe_excel.workbook.live import Live, fixed, joined, signed, when
+from gbe_excel.workbook.workings import Workings
 from gbe_excel.workbook.writer import Sheet
 
-SIZE = (420, 350)
-BARS = {"mu": "Mean", "b_u": "Critic", "b_i": "Movie", "raw": "Estimate"}
+SIZE = (350, 350)
+BARS = {"mu": "Mean", "b_u": "{Critic}", "b_i": "{Movie}", "raw": "Estimate"}
 # Stacked columns grow away from 0, so a step that crosses it has a part on each side.
 SERIES = {
     "Gap": None,
@@ -18,19 +18,18 @@ SERIES = {
     "Down +": theme.RUST,
     "Down −": theme.RUST,
 }
-HEADERS = ("Chart label", "From", "To", *SERIES)
-LABEL_WIDTH, NUMBER_WIDTH, COLUMNS_UNDER_CHART = 120, 76, 5
+HEADERS = ("Chart of the steps", "From", "To", *SERIES)
 
 
-def write(sheet: Sheet, layout: Layout, example: Example, corner: Area) -> Area:
-    """Draws at `corner`, with its figures further down. Returns the sheet's printed area."""
-    header = sheet.at(layout.lookups["critic"]["number"].row - 1, corner.column)
-    cells = {title: header.cell(1, right).sized(len(BARS)) for right, title in enumerate(HEADERS)}
+def write(sheet: Sheet, workings: Workings, corner: Area) -> None:
+    example, desk = workings.example, workings.desk
+    feed = desk.small_table(HEADERS, len(BARS))
+    cells = {title: feed[title] for title in HEADERS}
     rows: list[dict[str, Live]] = []
-    for down, (key, title) in enumerate(BARS.items()):
-        step, is_bias = example.step(key), key.startswith("b_")
+    for down, (key, wording) in enumerate(BARS.items()):
+        title, step, is_bias = workings.content.say(wording), example.step(key), key.startswith("b_")
         label = joined(title + " ", signed(step, 2) if is_bias else fixed(step, 2))
-        row = {"Chart label": when(example.is_found, label, title)}
+        row = {"Chart of the steps": when(example.is_found, label, title)}
         start, end = (cells[title].cell(down).first for title in ("From", "To"))
         if is_bias:
             row["From"] = Live(cells["To"].cell(down - 1).first, rows[-1]["To"].value)
@@ -40,13 +39,10 @@ def write(sheet: Sheet, layout: Layout, example: Example, corner: Area) -> Area:
             row |= {"To": Live(f"N({step.formula})", step.value), "Level": Live(end, step.value)}
         rows.append(row)
 
-    for right, (title, column) in enumerate(cells.items()):
-        sheet.put(column.cell(-1), title, theme.QUIET_HEADER | (theme.RIGHT if right else theme.LEFT))
-        sheet.width(column, NUMBER_WIDTH if right else LABEL_WIDTH)
+    for title, column in cells.items():
+        desk.title(column.above, title)
         for down, row in enumerate(rows):
-            sheet.put(
-                column.cell(down), row.get(title, 0), theme.MUTED | (theme.SCORE if right else theme.LEFT)
-            )
+            desk.sheet.put(column.cell(down), row.get(title, 0), TEXT)
 
     drawn = {
         title: (cells[title], [row[title].value if title in row else 0 for row in rows]) for title in HEADERS
@@ -57,14 +53,13 @@ def write(sheet: Sheet, layout: Layout, example: Example, corner: Area) -> Area:
         SIZE,
         {"type": "column", "subtype": "stacked"},
         [
-            charts.series(title, drawn["Chart label"], drawn[title], colour)
+            charts.series(title, drawn["Chart of the steps"], drawn[title], colour)
             for title, colour in SERIES.items()
         ],
-        title="From the global mean to the raw estimate",
+        title="From the mean to the textbook estimate",
         axis="Rating",
         alt_text="Waterfall chart of the steps in the table: the global mean, the two biases and their sum.",
     )
-    return sheet.at(0).sized(header.row - 1, corner.column + COLUMNS_UNDER_CHART)
 
 
 def _floating(start: Live, end: Live) -> dict[str, Live]:

@@ -3,16 +3,17 @@
 from gbe_excel.core.provenance import Note
 from gbe_excel.workbook import page, theme
 from gbe_excel.workbook.addresses import Table
-from gbe_excel.workbook.layout import Layout
+from gbe_excel.workbook.sheets.declaration import BACK, Declaration
+from gbe_excel.workbook.workings import Workings
 from gbe_excel.workbook.writer import Column, Sheet
 
-TEXT_WIDTH = 720
+TEXT_WIDTH = 680
 NOTHING = Note("Nothing to report", "No row or column was skipped, and no value was converted or doubted.")
 
 
-def write(sheet: Sheet, layout: Layout) -> None:
-    provenance = layout.content.provenance
-    page.heading(
+def write(sheet: Sheet, workings: Workings) -> None:
+    provenance = workings.content.provenance
+    workings.heading(
         sheet, "Notes", "How the source was read. These lines are a record: they do not follow later edits."
     )
     notes = [Note("Source", f"{provenance.name}. {provenance.description}"), *(provenance.notes or [NOTHING])]
@@ -27,11 +28,13 @@ def write(sheet: Sheet, layout: Layout) -> None:
         ),
     }
     table = Table(sheet.at(3), tuple(columns), len(notes))
-    sheet.table(table, columns)
+    pixels = sheet.table(table, columns)
     for down, note in enumerate(notes):
         sheet.height(table.body.cell(down), theme.wrapped_height(note.text, TEXT_WIDTH))
     sheet.highlight(
         table["matters"], f'{table.here["matters"]}="yes"', theme.BOLD | {"font_color": theme.AMBER}
     )
-    pixels = sum(column.width for column in columns.values())
     page.set_up(sheet, sheet.at(0).sized(table.body.row + len(notes), len(columns)), pixels, table.header)
+
+
+SHEET = Declaration("notes", "What was assumed or skipped in reading the source.", BACK, write)

@@ -6,14 +6,15 @@ import numpy as np
 
 from gbe_excel.core.ratings import Codes
 from gbe_excel.workbook import page, theme
-from gbe_excel.workbook.layout import Layout
+from gbe_excel.workbook.sheets.declaration import BACK, Declaration
+from gbe_excel.workbook.workings import Workings
 from gbe_excel.workbook.writer import Sheet
 
 ROWS_MEASURED = 30
 
 
-def write(sheet: Sheet, layout: Layout) -> None:
-    found = layout.content.provenance.original
+def write(sheet: Sheet, workings: Workings) -> None:
+    found = workings.shape.original
     assert found is not None
     values = np.full((found.rows[-1] - found.rows[0] + 1, len(found.columns)), "", object)
     values[found.rows - found.rows[0]] = found.values
@@ -28,7 +29,7 @@ def write(sheet: Sheet, layout: Layout) -> None:
         pixels += width
     printed = sheet.at(0).sized(int(found.rows[-1]) + 1, int(found.columns[-1]) + 1)
     page.set_up(
-        sheet, printed, pixels, sheet.at(int(found.rows[0])) if found.rows[0] < 10 else None, grid=True
+        sheet, printed, pixels, sheet.at(int(found.rows[0])) if found.rows[0] < 10 else None, gridlines=True
     )
 
 
@@ -36,3 +37,6 @@ def _runs(positions: Codes) -> Iterator[slice]:
     """The stretches of consecutive positions."""
     edges = [0, *(np.flatnonzero(np.diff(positions) > 1) + 1).tolist(), len(positions)]
     return map(slice, edges, edges[1:])
+
+
+SHEET = Declaration("original", "The source as it was found.", BACK, write, lambda shape: shape.original)

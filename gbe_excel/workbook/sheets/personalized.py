@@ -1,88 +1,78 @@
-"""Personalized: each critic's picks when taste is allowed for, a row per pick."""
+"""Personalized: each critic's picks when taste is allowed for, a row per pick. It reads no other sheet."""
 
 import numpy as np
 
 from gbe_excel.models.picks import NO_MOVIE
 from gbe_excel.workbook import page, theme
 from gbe_excel.workbook.addresses import Table
-from gbe_excel.workbook.layout import Layout
-from gbe_excel.workbook.sheets import factors
+from gbe_excel.workbook.sheets.declaration import FRONT, Declaration
+from gbe_excel.workbook.workings import Workings
 from gbe_excel.workbook.writer import Column, Sheet
 
-TERMS = {
-    "estimate": ("Estimate", theme.SCORE | theme.BOLD),
-    "low": ("80% range from", theme.SCORE),
-    "high": ("80% range up to", theme.SCORE),
-    "mu": ("Mean μ", theme.FINE | theme.MUTED),
-    "b_u": ("Critic bias", theme.BIAS | theme.MUTED),
-    "b_i": ("Movie bias", theme.BIAS | theme.MUTED),
-    "taste": ("Taste", theme.BIAS | theme.MUTED),
-    "raw": ("Raw estimate", theme.FINE | theme.MUTED),
-}
-KEYS = ("critic", "place", "movie", *TERMS, "because")
+WIDEST_NAME = 300
 
 
-def write(sheet: Sheet, layout: Layout) -> None:
-    content, model = layout.content, layout.content.taste_model
-    finding = (
-        "Estimate = μ + critic bias + movie bias + taste."
-        if layout.tastes
-        else "These ratings show no pattern of taste, so the picks rest on cautious biases alone."
+def write(sheet: Sheet, workings: Workings) -> None:
+    content, model = workings.content, workings.content.taste_model
+    assert model
+    order = (
+        "Picks favour what each {critic} is likely both to choose and to like, so a lower estimate may lead."
+        if model.weighs_choice
+        else "The highest estimate leads."
     )
-    page.heading(
+    workings.heading(
         sheet,
         "Personalized",
-        f"Picks chosen by the tool; estimates are formulas over Factors. {finding}",
-        "“Fewest ratings to recommend” applies here from the next run of the tool.",
+        f"Estimate = μ + b_u + b_i + taste. {order}",
+        "These are fixed values. {Explain} works any of them out from {Factors}.",
     )
-    factors.show_status(sheet)
-    picks = model.top_picks(layout.top, content.settings.fewest_to_recommend)
+    page.status_line(sheet, sheet.at(3), workings.fit_status)
+    picks = workings.personal_picks
     critics, places = np.nonzero(picks != NO_MOVIE)
     if not len(critics):
-        sheet.put(sheet.at(5), "There is no unseen movie left to pick for anyone.", theme.LEAD)
-        page.set_up(sheet, sheet.at(0).sized(6, 16), page.WIDEST_ON_ONE_PAGE)
+        sheet.put(sheet.at(5), content.say("No unrated {movie} has enough ratings to be picked."), theme.LEAD)
+        page.set_up(sheet, sheet.at(0).sized(6, 14), page.LANDSCAPE_PIXELS)
         return
-    movies = picks[critics, places]
-    because = model.because_of(critics, movies)
-
-    table = Table(sheet.at(5), KEYS, len(critics))
-    workings = table.beside(("critic", "movie", "because"), gap=0)
-    at = workings.here
-    no_reason = "(no one movie)" if layout.tastes else "(the biases alone)"
-    reasons = np.where(because == NO_MOVIE, no_reason, content.movies.names[because])
-    titles = content.movies.names[movies]
+    movies, names = picks[critics, places], content.movies.names
+    because, (low, high) = model.because_of(critics, movies), model.interval(critics, movies)
+    reasons = np.append(names, "(widely liked)")[because]
+    style, width = sheet.name_look(content.critics.names, WIDEST_NAME)
     columns = {
         "critic": Column(
-            "Critic",
-            f"INDEX(fitted_critics,{at['critic']})",
-            content.critics.names[critics],
-            theme.LEFT | theme.BOLD,
-            theme.fitting_width(content.critics.names),
+            content.say("{Critic}"), None, content.critics.names[critics], style | theme.BOLD, width
         ),
-        "place": Column("Pick", None, places + 1, theme.SERIAL, 52),
+        "place": Column("Pick", None, places + 1, theme.SERIAL, 56),
         "movie": Column(
-            "Movie", f"INDEX(fitted_movies,{at['movie']})", titles, width=theme.fitting_width(set(titles))
+            content.say("{Movie}"),
+            None,
+            names[movies],
+            *sheet.name_look(names[np.unique(movies)], WIDEST_NAME),
         ),
+        "estimate": Column(
+            "Estimate",
+            None,
+            model.ratings.scale.limit(model.estimate(critics, movies)),
+            theme.SCORE | theme.BOLD,
+            84,
+        ),
+        "low": Column("80% range from", None, low, theme.SCORE, 88),
+        "high": Column("80% range up to", None, high, theme.SCORE, 88),
         "because": Column(
-            "Best explained by their rating of",
-            f'IF({at["because"]}="","{no_reason}",INDEX(fitted_movies,{at["because"]}))',
-            reasons,
-            width=theme.fitting_width(set(reasons), 150),
+            "Because they liked", None, reasons, *sheet.name_look(names[np.unique(because)], WIDEST_NAME, 170)
         ),
     }
-    for key, term in factors.terms(layout, at["critic"], at["movie"], table.here, critics, movies).items():
-        title, style = TERMS[key]
-        columns[key] = Column(title, term.formula, term.value, style, 88)
-    numbers = {
-        "critic": Column("Critic no.", None, critics + 1, theme.SERIAL),
-        "movie": Column("Movie no.", None, movies + 1, theme.SERIAL),
-        "because": Column(
-            "Explained by no.", None, np.where(because == NO_MOVIE, np.nan, because + 1), theme.SERIAL, 84
-        ),
-    }
-    sheet.table(table, columns, theme.HEADER | theme.ABOVE_FILTER)
-    sheet.table(workings, numbers, theme.QUIET_HEADER | theme.ABOVE_FILTER)
-    sheet.filter(table.header.sized(table.height + 1, len(KEYS) + len(numbers)))
-    sheet.highlight(table.body, f"{table.here['place']}=1", {"top": 1, "top_color": theme.HAIRLINE})
-    pixels = sum(column.width for column in columns.values())
-    page.set_up(sheet, sheet.at(0).sized(table.body.row + table.height, len(KEYS)), pixels, table.header)
+    table = Table(sheet.at(4), tuple(columns), len(critics))
+    pixels = sheet.table(table, columns, theme.HEADER | theme.ABOVE_FILTER)
+    sheet.filter(table.header.sized(table.height + 1, len(columns)))
+    sheet.height(table.header, theme.FILTER_HEADER_PIXELS)
+    sheet.highlight(table.body, f"{table['place'].here}=1", {"top": 1, "top_color": theme.HAIRLINE})
+    page.set_up(sheet, sheet.at(0).sized(table.body.row + table.height, len(columns)), pixels, table.header)
+
+
+SHEET = Declaration(
+    "personalized",
+    "Picks that allow for each {critic}'s taste.",
+    FRONT,
+    write,
+    lambda shape: shape.content.taste_model,
+)

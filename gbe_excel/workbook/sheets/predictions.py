@@ -4,14 +4,18 @@ import math
 
 import numpy as np
 
-from gbe_excel.core.ratings import Codes, Floats, Objects
+from gbe_excel.core.ratings import Codes, Floats
 from gbe_excel.core.stored import LIST_HEADER
-from gbe_excel.workbook import grids, page, theme
-from gbe_excel.workbook.layout import Layout
-from gbe_excel.workbook.live import Live, limited
+from gbe_excel.output.pairs import rests_on_few
+from gbe_excel.workbook import formulas, page, theme
+from gbe_excel.workbook.live import Live, when
+from gbe_excel.workbook.shapes import headings
+from gbe_excel.workbook.shapes.grid_checks import IS_ALIGNED
+from gbe_excel.workbook.shapes.shape import Shape
+from gbe_excel.workbook.sheets.declaration import FRONT, Declaration
+from gbe_excel.workbook.workings import Workings
 from gbe_excel.workbook.writer import Sheet
 
-CRITIC, MOVIE = "ROW()-1", "COLUMN()-1"
 LEGEND_PIXELS = 34
 FOOTER = "Shaded italics: estimate.  Bold: limited to the scale.  † Rests on few ratings."
 
@@ -28,130 +32,118 @@ LOOKS = [
 ]
 
 
-def write(sheet: Sheet, layout: Layout) -> None:
-    content, grid = layout.content, layout.predictions
-    movies = np.arange(len(content.movies))
-    if layout.is_list:
-        movies = np.argsort(-content.movies.counts, kind="stable")[: grid.width]
-    frame = grids.Frame(content, grid, content.movies.names[movies])
-    frame.size(sheet, None, None, above=LEGEND_PIXELS)
-    _write_names(sheet, layout, frame, movies)
+def write(sheet: Sheet, workings: Workings) -> None:
+    shape, content = workings.shape, workings.content
+    grid, critics, movies = shape.predictions, shape.biases["critic"], shape.biases["movie"]
+    around = headings.Headings(content, grid, content.movies.names[shape.shown_movies])
+    around.size(sheet, None, None, above=LEGEND_PIXELS)
+    sheet.book.define("predictions", grid)
 
-    places = _places_in_ratings(layout, movies)
-    values, looks = _cells(layout, movies, places)
-    formulas = _list_formulas(layout, movies, places) if layout.is_list else _grid_formula(layout, frame)
-    sheet.fill(grid, values, [look | {"align": "right"} for look in LOOKS], formulas, looks)
-    if not layout.is_list:
-        _follow_edits(sheet, frame)
-    message = "Every cell here is a formula. Type ratings on MovieRatings, and this sheet will follow."
-    sheet.validate(
-        grid, validate="custom", value="=FALSE", error_title="Not the place to type", error_message=message
+    slots = [*shape.shown_movies.tolist(), *range(len(content.movies), movies.height)]
+    titles, biases = (
+        [movies[key].prefix + cells[slot] for slot in slots]
+        for key in ("name", "bias")
+        for cells in [movies[key].cells_down]
     )
+    _write_headings(sheet, workings, around, titles)
+    values, looks = _cells(shape)
+    estimates = [formulas.estimate(critics["bias"].there, bias) for bias in biases]
+    sheet.fill(
+        grid,
+        values,
+        [look | {"align": "right"} for look in LOOKS],
+        shape.prediction_formulas(estimates),
+        looks,
+    )
+    if shape.follows_edits:
+        _follow_edits(sheet, workings)
+    else:
+        sheet.guide = content.say("Estimates for the most-rated {movies}.")
+    sheet.refuse_typing(grid, content.say("Every cell here is a formula. Type ratings on {Source}."))
     # A table narrower than its legend prints a little of the empty room, so that the legend is whole.
-    columns = math.ceil((_draw_legend(sheet) - frame.name_width) / frame.title_width) + 1
-    printed = frame.used.sized(frame.used.height, max(frame.used.width, columns))
-    page.set_up(sheet, printed, frame.pixels, frame.titles.cell(), FOOTER)
+    columns = math.ceil((_draw_legend(sheet) - around.name_width) / around.title_width) + 1
+    printed = around.used.sized(around.used.height, max(around.used.width, columns))
+    page.set_up(sheet, printed, around.pixels, around.titles.cell(), FOOTER)
 
 
-def _estimate(movie: str | int) -> str:
-    return f"mu+INDEX(b_u,{CRITIC})+INDEX(b_i,{movie})"
-
-
-def _rating_or_estimate(rating: str, movie: str | int) -> str:
-    return f"IF(ISNUMBER({rating}),{rating},{limited(_estimate(movie))})"
-
-
-def _is_unused(frame: grids.Frame) -> str:
-    return f'OR(${frame.names.first}="",{frame.titles.letter}${frame.titles.row + 1}="")'
-
-
-def _grid_formula(layout: Layout, frame: grids.Frame) -> str:
-    rating = f"{layout.ratings.sheet}!{layout.ratings.first}"
-    return f'IF({_is_unused(frame)},"",{_rating_or_estimate(rating, MOVIE)})'
-
-
-def _list_formulas(layout: Layout, movies: Codes, places: Codes) -> Objects:
-    """A rated pair points at its own row of the list: a search from every cell would take minutes."""
-    formulas = np.empty(places.shape, object)
-    formulas[:] = [limited(_estimate(movie + 1)) for movie in movies]
-    column = f"{layout.ratings.sheet}!{layout.ratings.letter}"
-    rows = np.empty_like(layout.list_order)
-    rows[layout.list_order] = layout.ratings.row + 1 + np.arange(len(rows))
-    is_rated = places >= 0
-    pairs = zip(rows[places[is_rated]].tolist(), movies[np.nonzero(is_rated)[1]].tolist(), strict=True)
-    formulas[is_rated] = [_rating_or_estimate(f"{column}{row}", movie + 1) for row, movie in pairs]
-    return formulas
-
-
-def _places_in_ratings(layout: Layout, movies: Codes) -> Codes:
-    """Critics × shown movies: each pair's index among the ratings, or -1."""
-    ratings = layout.content.ratings
+def _cells(shape: Shape) -> tuple[Floats, Codes]:
+    content, grid, movies = shape.content, shape.predictions, shape.shown_movies
+    ratings, critics = content.ratings, content.critics.numbers[:, None] - 1
+    raw = content.model.estimate(critics, movies)
+    values = ratings.scale.limit(raw)
+    looks = np.full((grid.height, grid.width), UNUSED)
+    is_limited, is_few = (
+        np.abs(raw - values) >= 5e-11,
+        rests_on_few(ratings, content.settings, critics, movies),
+    )
+    looks[: len(critics), : len(movies)] = ESTIMATED + 2 * is_limited + is_few
     column_of = np.full(len(ratings.movies), -1)
     column_of[movies] = np.arange(len(movies))
     columns = column_of[ratings.movie_codes]
-    shown = np.flatnonzero(columns >= 0)
-    places = np.full((len(ratings.critics), len(movies)), -1)
-    places[ratings.critic_codes[shown], columns[shown]] = shown
-    return places
+    rated = ratings.critic_codes[columns >= 0], columns[columns >= 0]
+    values[rated], looks[rated] = ratings.values[columns >= 0], RATED
+    return values, looks
 
 
-def _cells(layout: Layout, movies: Codes, places: Codes) -> tuple[Floats, Codes]:
-    content, grid = layout.content, layout.predictions
-    critics = np.arange(len(content.critics))[:, None]
-    raw = content.model.estimate(critics, movies)
-    estimates = content.ratings.scale.limit(raw)
-    is_limited = np.round(raw - estimates, 10) != 0
-    looks = np.full((grid.height, grid.width), UNUSED)
-    looks[: len(critics), : len(movies)] = np.where(
-        places >= 0, RATED, ESTIMATED + 2 * is_limited + content.rests_on_few(critics, movies)
+def _write_headings(sheet: Sheet, workings: Workings, around: headings.Headings, titles: list[str]) -> None:
+    shape, content = workings.shape, workings.content
+    header = Live(
+        shape.ratings.cell(-1, -shape.ratings.column).ref + '&""',
+        content.provenance.critic_header if shape.follows_edits else LIST_HEADER[0],
     )
-    return np.where(places >= 0, content.ratings.values[places], estimates), looks
+    warning = content.say(formulas.FAIL_MARK + " See {Summary}")
+    sheet.put(around.corner, when(page.passes(workings.checks.overall), header, warning), headings.CORNER)
+    sheet.highlight(around.corner, f"NOT({formulas.CHECKS_PASS})", theme.FAILED)
+    is_spare = (np.arange(len(titles)) >= len(shape.shown_movies)).astype(np.intp)[None, :]
+    names = content.movies.names[shape.shown_movies]
+    sheet.fill(around.titles, names, [headings.TITLE, headings.SPARE_TITLE], titles, is_spare)
+    sheet.fill(around.names, content.critics.names, [theme.LEFT], shape.biases["critic"]["name"].there)
+    around.follow_titles(sheet)
+    sheet.rule_rows(around.names, around.names)
 
 
-def _write_names(sheet: Sheet, layout: Layout, frame: grids.Frame, movies: Codes) -> None:
-    content, grid = layout.content, layout.predictions
-    header = layout.ratings.cell(-1, -layout.ratings.column).ref
-    corner = LIST_HEADER[0] if layout.is_list else content.provenance.critic_header
-    sheet.put(frame.corner, Live(f'IF({page.CHECKS_PASS},{header}&"","✗ See Summary")', corner), grids.CORNER)
-    sheet.highlight(frame.corner, f"NOT({page.CHECKS_PASS})", theme.FAILED)
+def _follow_edits(sheet: Sheet, workings: Workings) -> None:
+    """Each rule gives a whole look, overriding the fixed one that viewers without these rules show.
 
-    titles = (
-        [f"INDEX(movies,{movie + 1})" for movie in movies] if layout.is_list else f"INDEX(movies,{MOVIE})"
+    Google Sheets drops the rules that read another sheet, so none may count on an earlier one.
+    """
+    grid, desk, (critics, movies) = workings.shape.predictions, workings.desk, workings.content.sides
+    cell, corner = grid.first, grid.cell().local
+    critic, movie = f"ROW()-ROW({corner})+1", f"COLUMN()-COLUMN({corner})+1"
+    for side in (critics, movies):
+        for key in ("bias", "rated"):
+            sheet.book.define(f"{side.key}_{key}_by_number", desk.copy(side, key))
+    biases, counts = (
+        [f"INDEX(critic_{key}_by_number,{critic})", f"INDEX(movie_{key}_by_number,{movie})"]
+        for key in ("bias", "rated")
     )
-    is_spare = (np.arange(grid.width) >= len(movies)).astype(np.intp)[None, :]
-    sheet.fill(frame.titles, content.movies.names[movies], [grids.TITLE, grids.SPARE_TITLE], titles, is_spare)
-    sheet.fill(frame.names, content.critics.names, [theme.LEFT], f"INDEX(critics,{CRITIC})")
-    frame.follow_titles(sheet)
-    sheet.highlight(frame.names, f'{frame.names.first}<>""', theme.RULE)
-
-
-def _follow_edits(sheet: Sheet, frame: grids.Frame) -> None:
-    """Each rule gives a whole look, overriding the fixed one that viewers without these rules show."""
-    grid = frame.grid
-    is_limited = f"ROUND({_estimate(MOVIE)}-{grid.first},10)<>0"
-    is_few = f"MIN(INDEX(critic_rated,{CRITIC}),INDEX(movie_rated,{MOVIE}))<few_below"
-    for test, look in (
-        (f'{grid.first}=""', theme.RATED),
-        (f"ISNUMBER(INDEX(ratings,{CRITIC},{MOVIE}))", LOOKS[RATED]),
-        (f"AND({is_limited},{is_few})", LOOKS[ESTIMATED + 3]),
-        (is_limited, LOOKS[ESTIMATED + 2]),
-        (is_few, LOOKS[ESTIMATED + 1]),
-        (f"ISNUMBER({grid.first})", LOOKS[ESTIMATED]),
+    is_rated = f"ISNUMBER(INDEX(ratings,{critic},{movie}))"
+    is_limited, is_few = (
+        formulas.is_limited(formulas.raw_estimate(*biases), cell),
+        formulas.is_few(f"MIN({','.join(counts)})"),
+    )
+    sheet.highlight(grid, f'{cell}=""', theme.RATED)
+    for tests, look in (
+        ([is_rated], RATED),
+        ([f"NOT({is_rated})", is_limited, is_few], ESTIMATED + 3),
+        ([f"NOT({is_rated})", is_limited], ESTIMATED + 2),
+        ([f"NOT({is_rated})", is_few], ESTIMATED + 1),
+        ([f"NOT({is_rated})"], ESTIMATED),
     ):
-        sheet.highlight(grid, test, look)
+        sheet.highlight(grid, f"AND({IS_ALIGNED},ISNUMBER({cell}),{','.join(tests)})", LOOKS[look])
 
 
 def _draw_legend(sheet: Sheet) -> int:
     """Shapes over the header row, so that the cells stay one clean table for pandas. Returns their width."""
     left = 8
     for meaning, style in theme.LEGEND:
-        width = theme.text_pixels(meaning) + 14
-        font = {"name": theme.FONT, "size": 9, "color": style["font_color"]}
-        shape = {
+        width = theme.text_pixels(meaning) + 22
+        font = {"name": theme.FONT, "size": 10, "color": style["font_color"]}
+        box = {
             "width": width,
-            "height": 22,
+            "height": 24,
             "x_offset": left,
-            "y_offset": 7,
+            "y_offset": 6,
             "object_position": 3,
             "font": font | {key: style.get(key, False) for key in ("bold", "italic")},
             "align": {"vertical": "middle", "horizontal": "center", "text": "center"},
@@ -159,6 +151,9 @@ def _draw_legend(sheet: Sheet) -> int:
             "line": {"none": True},
             "description": f"Legend: {meaning}",
         }
-        sheet.xlsx.insert_textbox(0, 0, meaning, shape)
+        sheet.xlsx.insert_textbox(0, 0, meaning, box)
         left += width + 6
     return left
+
+
+SHEET = Declaration("predictions", "The same grid, with every blank filled.", FRONT, write)

@@ -1,134 +1,111 @@
-"""Recommendations: each critic's best unseen movies, a row per critic."""
+"""Recommendations: each critic's best unrated movies, a row per critic."""
 
 import numpy as np
 
-from gbe_excel.core.ratings import Codes, Floats, Objects
+from gbe_excel.core.ratings import Codes, Objects
 from gbe_excel.models.picks import NO_MOVIE
-from gbe_excel.output.pairs import few_flags
-from gbe_excel.workbook import page, theme
-from gbe_excel.workbook.addresses import Area, Table
-from gbe_excel.workbook.layout import Layout
-from gbe_excel.workbook.live import Live, counted, joined, limited
+from gbe_excel.workbook import formulas, page, theme
+from gbe_excel.workbook.addresses import Area
+from gbe_excel.workbook.live import Live, counted, joined
+from gbe_excel.workbook.sheets.declaration import FRONT, Declaration
+from gbe_excel.workbook.workings import Workings
+from gbe_excel.workbook.workings.picks import Pick
 from gbe_excel.workbook.writer import Column, Sheet
 
-PICK_KEYS = ("movie", "estimate", "raw", "ratings", "flag")
-RATED_EVERYTHING, NONE_QUALIFIES = "Has rated everything", "Too few ratings to pick"
+RATED_EVERYTHING, FEW = "Has rated everything", " (few)"
+WIDEST_NAME, WIDEST_TITLE = 170, 205
+COUNT = theme.numbers("#,##0;−#,##0;0;@")
 
 
-def write(sheet: Sheet, layout: Layout) -> None:
-    critics = layout.content.critics
-    page.heading(
+def write(sheet: Sheet, workings: Workings) -> None:
+    content, who, biases = workings.content, workings.picks.who, workings.shape.biases["critic"]
+    better = content.evaluation and content.evaluation.personalized_wins
+    workings.heading(
         sheet,
         "Recommendations",
-        "Unseen movies by raw estimate. This method orders movies the same way for every critic: "
-        "lists differ only by what each has already seen.",
+        "Unrated {movies} by the textbook estimate, which orders them alike for everyone."
+        + (" {Personalized} measurably does better on these ratings." if better else ""),
         joined(
-            "“few” marks a critic or movie with fewer than ",
-            counted(Live("few_below", layout.content.settings.few_below), "rating"),
-            ". To leave such movies out, raise “Fewest ratings to recommend” on Summary",
-            " and run the tool again: at this size, the tool chooses the picks." if layout.is_list else ".",
+            "A pick needs at least ",
+            counted(content.setting("fewest_to_recommend")),
+            content.say(": see “Fewest ratings to recommend” on {Summary}."),
         ),
     )
-    who = layout.recommendations
-    number = f"ROW()-ROW({who.header.local})"
-    columns = {
-        "critic": Column(
-            "Critic",
-            f"INDEX(critics,{number})",
-            critics.names,
-            theme.LEFT | theme.BOLD,
-            theme.fitting_width(critics.names),
-        ),
-        "rated": Column("Has rated", f"INDEX(critic_rated,{number})", critics.counts, theme.COUNT, 60),
-    }
-    sheet.table(who, columns)
-    sheet.height(who.header, 42)
-    pixels = sum(column.width for column in columns.values())
-
-    used_width = len(who.keys) + len(PICK_KEYS) * layout.top
-    workings = Table(who.header.cell(0, used_width + 1), tuple(map(str, range(layout.top))), who.height)
-    picks = layout.content.model.top_picks(layout.top, layout.content.settings.fewest_to_recommend)
-    numbers = {}
-    for place, movies in enumerate(picks.T):
-        pick = Table(who.header.cell(0, len(who.keys) + len(PICK_KEYS) * place), PICK_KEYS, who.height)
-        rank = pick.header.cell(-1)
-        sheet.put(rank, place + 1, theme.CAPTION | theme.LEFT | {"num_format": '"Pick "0'})
-        columns = _pick_columns(layout, place, movies, who, pick, workings.here[str(place)], number)
-        sheet.table(pick, columns)
-        pixels += sum(column.width for column in columns.values())
-        numbers[str(place)] = _number_column(layout, place, movies, who, rank)
-        if place == 0:
-            is_message = f'{workings.here["0"]}=""'
-            in_use = f'{who.here["critic"]}<>""'
-            sheet.highlight(
-                pick["movie"], f"AND({in_use},{is_message})", theme.MUTED | theme.RULE | {"italic": True}
-            )
-
-    sheet.width(workings.header.cell(0, -1), theme.GAP_PIXELS)
-    sheet.put(workings.header.cell(-1), "Workings: movie no. on Biases", theme.MUTED | theme.BOLD)
-    sheet.table(workings, numbers, theme.QUIET_HEADER)
-    sheet.highlight(who.body.sized(who.height, used_width), f'{who.here["critic"]}<>""', theme.RULE)
-    printed = sheet.at(0).sized(who.body.row + len(critics), used_width)
-    page.set_up(sheet, printed, pixels, who.header.cell(0, 1), "few: the critic or the movie has few ratings")
+    style, width = sheet.name_look(content.critics.names, WIDEST_NAME)
+    rated = _count(workings, biases["rated"].there, content.critics.counts)
+    pixels = sheet.table(
+        who,
+        {
+            "critic": Column(
+                content.say("{Critic}"),
+                biases["name"].there,
+                content.critics.names,
+                style | theme.BOLD,
+                width,
+            ),
+            "rated": Column(
+                "Has rated", formulas.unless_empty(who["critic"].here, rated.formula), rated.value, COUNT, 72
+            ),
+        },
+    )
+    _mark_few(sheet, who["rated"])
+    for place, pick in enumerate(workings.picks.places, 1):
+        sheet.put(pick.table.header.cell(-1), f"Pick {place}", theme.CAPTION | theme.LEFT)
+        pixels += sheet.table(pick.table, _pick_columns(sheet, workings, pick, is_first=place == 1))
+        _mark_few(sheet, pick.table["rated"])
+    sheet.height(who.header.cell(-1), theme.ROW_PIXELS)
+    sheet.height(who.header, theme.TWO_LINE_HEADER_PIXELS)
+    first, width = workings.picks.places[0].table, pick.table.next_header.column
+    is_reason = f'AND({first["movie"].here}<>"",{first["estimate"].here}="")'
+    sheet.highlight(first["movie"], is_reason, theme.MUTED | theme.RULE | {"italic": True})
+    body = who.body.sized(who.height, width)
+    sheet.rule_rows(body, who["critic"])
+    sheet.refuse_typing(body, content.say("The picks follow the ratings on {Source}."))
+    page.set_up(
+        sheet, sheet.at(0).sized(body.row + len(content.critics), width), pixels, who.header.cell(0, 1)
+    )
 
 
-def _number_column(layout: Layout, place: int, picks: Codes, who: Table, rank: Area) -> Column:
-    """The largest sort key among the movies that the critic has not rated, traced back to its movie."""
-    numbers = np.where(picks == NO_MOVIE, np.nan, picks + 1)
-    formulas = None
-    if not layout.is_list:
-        best = f'LARGE(({layout.ratings.first_row}="")*TRANSPOSE(movie_priority),{rank.local})'
-        formulas = f'IF({who.here["critic"]}="","",IFERROR(MATCH({best},movie_key,0),""))'
-    return Column(f"Pick {place + 1}", formulas, numbers, theme.SERIAL, is_array=True)
+def _count(workings: Workings, count: str, counts: Codes) -> Live:
+    """A count that says so itself when it is few, so that it is plain whose ratings are."""
+    is_few = counts < workings.content.settings.few_below
+    shown: Objects = counts.astype(object)
+    shown[is_few] = [f"{few}{FEW}" for few in counts[is_few].tolist()]
+    return Live(f'IF({formulas.is_few(count)},{count}&"{FEW}",{count})', shown if is_few.any() else counts)
 
 
-def _pick_columns(
-    layout: Layout, place: int, picks: Codes, who: Table, pick: Table, movie: str, critic: str
-) -> dict[str, Column]:
-    content, at = layout.content, pick.here
-    critics = np.arange(len(content.critics))
-    is_picked = picks != NO_MOVIE
-    raw = content.model.estimate(critics, picks)
+def _mark_few(sheet: Sheet, counts: Area) -> None:
+    sheet.highlight(counts, f'RIGHT({counts.here},1)=")"', theme.RULE | {"font_color": theme.AMBER})
 
-    def if_picked(formula: str) -> str:
-        return f'IF({movie}="","",{formula})'
 
-    def where_picked(values: Floats | Objects) -> Floats:
-        return np.where(is_picked, values, np.nan)
-
-    titles = np.where(is_picked, content.movies.names[picks], "")
-    title = if_picked(f"INDEX(movies,{movie})")
-    if place == 0:
-        has_rated_all = content.critics.counts == len(content.movies)
-        titles[~is_picked] = np.where(has_rated_all, RATED_EVERYTHING, NONE_QUALIFIES)[~is_picked].tolist()
-        why = f'IF({who.here["rated"]}=movie_count,"{RATED_EVERYTHING}","{NONE_QUALIFIES}")'
-        title = f'IF({who.here["critic"]}="","",IF({movie}="",{why},INDEX(movies,{movie})))'
-    flags = few_flags(is_picked & content.rests_on_few(critics, picks))
-    is_few = f"MIN({who.here['rated']},{at['ratings']})<few_below"
+def _pick_columns(sheet: Sheet, workings: Workings, pick: Pick, is_first: bool) -> dict[str, Column]:
+    content, number, is_picked = workings.content, pick.number.there, pick.movies != NO_MOVIE
+    titles, title = (
+        np.where(is_picked, content.movies.names[pick.movies], ""),
+        formulas.unless_empty(number, pick.title),
+    )
+    if is_first:
+        too_few = joined("The rest have under ", counted(content.setting("fewest_to_recommend")))
+        has_rated_all = content.critics.counts[~is_picked] == len(content.movies)
+        titles[~is_picked] = np.where(has_rated_all, RATED_EVERYTHING, too_few.value).tolist()
+        rated = workings.shape.biases["critic"]["rated"].there
+        otherwise = workings.desk.figure("Why no pick", too_few).formula
+        why = f'IF({rated}=movie_count,"{RATED_EVERYTHING}",{otherwise})'
+        title = f'IF({number}="",{formulas.unless_empty(rated, why)},{pick.title})'
+    counts = _count(workings, pick.rated, content.movies.counts[pick.movies])
+    look = sheet.name_look(set(titles), WIDEST_TITLE, WIDEST_TITLE if is_first else 130)
+    estimate = formulas.unless_empty(number, pick.estimate.formula)
     return {
-        "movie": Column(
-            "Movie", title, titles, width=theme.fitting_width(set(titles), 130 if place else 160)
+        "movie": Column(content.say("{Movie}"), title, titles, *look),
+        "estimate": Column("Estimate", estimate, pick.estimate.value, theme.SCORE | theme.BOLD, 76),
+        "rated": Column(
+            "Its ratings",
+            formulas.unless_empty(number, counts.formula),
+            np.where(is_picked, counts.value, np.nan),
+            COUNT | theme.MUTED,
+            68,
         ),
-        "estimate": Column(
-            "Estimate",
-            if_picked(limited(at["raw"])),
-            where_picked(content.ratings.scale.limit(raw)),
-            theme.SCORE | theme.BOLD,
-            76,
-        ),
-        "raw": Column(
-            "Raw",
-            if_picked(f"mu+INDEX(b_u,{critic})+INDEX(b_i,{movie})"),
-            where_picked(raw),
-            theme.SCORE | theme.MUTED,
-            60,
-        ),
-        "ratings": Column(
-            "Movie's ratings",
-            if_picked(f"INDEX(movie_rated,{movie})"),
-            where_picked(content.movies.counts[picks]),
-            theme.COUNT | theme.MUTED,
-            70,
-        ),
-        "flag": Column("Few ratings", if_picked(f'IF({is_few},"few","")'), flags, theme.CAUTION, 64),
     }
+
+
+SHEET = Declaration("recommendations", "Each {critic}'s best unrated {movies}.", FRONT, write)

@@ -1,199 +1,183 @@
-"""Summary: the equation, the counts, the settings, the checks and the way to every other sheet."""
+"""Summary: a one-page report, with the settings and the way to the other sheets below it."""
 
-from gbe_excel.core.stored import SETTING_LABELS
-from gbe_excel.workbook import layout as names
-from gbe_excel.workbook import page, theme
+from dataclasses import replace
+from datetime import date
+
+from gbe_excel.core import stored
+from gbe_excel.workbook import formulas, page, theme
 from gbe_excel.workbook.addresses import Area
-from gbe_excel.workbook.checks import checks, reminder
-from gbe_excel.workbook.example import Example
-from gbe_excel.workbook.layout import Layout
+from gbe_excel.workbook.content import SETTINGS
 from gbe_excel.workbook.live import Live, fixed, joined, signed, when
-from gbe_excel.workbook.sheets.accuracy import left_out_errors
+from gbe_excel.workbook.sheets import ranking, summary_findings
+from gbe_excel.workbook.sheets.declaration import START, Declaration
+from gbe_excel.workbook.workings import Workings
 from gbe_excel.workbook.writer import Sheet
 
-WIDTHS = (215, 100, 20, 140, 320, 20, 290, 60)
-SHEETS_COLUMN, CHECKS_COLUMN = 3, 6
+WIDTHS = (205, 90, 16, 135, 330, 16, 270, 110)
+SHEETS_COLUMN, CHART_COLUMN = 3, 6
+FINDINGS_ROW, NOTES_ROW, PANELS_ROW, RECORD_ROW = 7, 15, 17, 60
+MOST_NOTES, LONGEST_NOTES = 4, 520
 ROW = theme.LEFT | theme.RULE
 
-SHEET_GUIDE = {
-    names.RATINGS: "Your ratings. Change them or add to them here.",
-    names.PREDICTIONS: "The same grid, with every blank filled.",
-    names.BIASES: "How far each critic and movie is from μ.",
-    names.RECOMMENDATIONS: "Each critic's best unseen movies.",
-    names.EXPLAIN: "Any one estimate, step by step.",
-    names.DETAILS: "Every pair on its own row, to filter and sort.",
-    names.ACCURACY: "How far off each method typically is.",
-    names.PERSONALIZED: "Picks that allow for each critic's taste.",
-    names.FACTORS: "The fitted numbers behind those picks.",
-    names.NOTES: "What was assumed or skipped in reading the source.",
-    names.ORIGINAL: "The names and ratings as they were found.",
-}
-SETTING_HELP = {
-    "lowest": "Estimates below this are shown as this.",
-    "highest": "Estimates above this are shown as this.",
-    "critic_damping": "Pulls each critic's bias towards 0, as if they had given this many more ratings of "
-    "exactly μ. 0 is the textbook estimate.",
-    "movie_damping": "Pulls each movie's bias towards 0, as if it had this many more ratings of exactly μ. "
-    "0 is the textbook estimate.",
-    "fewest_to_recommend": "Recommendations leaves out movies with fewer ratings than this.",
-    "few_below": "An estimate is flagged when its critic or its movie has fewer ratings than this.",
-}
 
-
-def write(sheet: Sheet, layout: Layout) -> None:
+def write(sheet: Sheet, workings: Workings) -> None:
     for column, pixels in enumerate(WIDTHS):
         sheet.width(sheet.at(0, column), pixels)
-    _write_introduction(sheet, layout)
-    _write_figures(sheet, layout)
-    _write_settings(sheet, layout)
-    top = layout.figures.row - 1
-    _write_guide(sheet, layout, sheet.at(top, SHEETS_COLUMN))
-    last = _write_checks(sheet, layout, sheet.at(top, CHECKS_COLUMN))
-    _write_legend(sheet, last.cell(2))
-    page.set_up(sheet, sheet.at(0).sized(last.row + 3 + len(theme.LEGEND), len(WIDTHS)), sum(WIDTHS))
+    _write_introduction(sheet, workings)
+    _write_findings(sheet, workings)
+    _write_notes(sheet, workings)
+    _write_settings(sheet, workings, sheet.at(PANELS_ROW))
+    _write_guide(sheet, sheet.at(PANELS_ROW, SHEETS_COLUMN))
+    _write_figures(sheet, workings, sheet.at(PANELS_ROW, CHART_COLUMN))
+    _write_record(sheet, workings)
+    rows = PANELS_ROW + max(len(sheet.book.sheets), len(SETTINGS) + 1)
+    page.set_up(sheet, sheet.at(0).sized(rows, len(WIDTHS)), sum(WIDTHS), is_one_page=True)
 
 
 def _across(sheet: Sheet, row: int) -> Area:
     return sheet.at(row).sized(1, len(WIDTHS))
 
 
-def _write_introduction(sheet: Sheet, layout: Layout) -> None:
+def _write_introduction(sheet: Sheet, workings: Workings) -> None:
+    content, example, today = workings.content, workings.example, date.today()
     sheet.put(sheet.at(0), "Global Baseline Estimate", theme.TITLE | {"font_size": 20})
-    sheet.height(sheet.at(0), 38)
-    equation = (
-        "Estimate = μ + b_u + b_i:  the mean of all ratings, plus the critic's bias, plus the movie's bias."
+    sheet.put(
+        sheet.at(0, len(WIDTHS) - 2).sized(1, 2), f"Run on {today.isoformat()}", theme.MUTED | theme.RIGHT
     )
-    sheet.put(sheet.at(1), equation, theme.LEAD)
-    sheet.height(sheet.at(1), 26)
+    meaning = content.say("the mean of all ratings, plus the {critic}'s bias, plus the {movie}'s bias.")
+    sheet.put(sheet.at(1), f"Estimate = μ + b_u + b_i:  {meaning}", theme.LEAD)
+    source = f"Source: {content.provenance.name}. {content.provenance.description}"
+    page.paragraph(sheet, _across(sheet, 2), source, theme.MUTED, sum(WIDTHS))
 
-    provenance = layout.content.provenance
-    source = f"Source: {provenance.name}. {provenance.description}"
-    for row, text, style in (
-        (2, source, theme.MUTED),
-        (3, " ".join(layout.shortened), {"font_color": theme.AMBER}),
+    banner = _across(sheet, 4)
+    sheet.put(banner, workings.checks.banner, theme.PASSED | theme.LEFT | {"shrink": True})
+    sheet.highlight(banner, f"NOT(IFERROR({formulas.CHECKS_PASS},FALSE))", theme.FAILED)
+    sheet.book.define("overall_check", banner.cell())
+    terms = (
+        example.text(f"{key} with its sign", joined(" ", signed(example.step(key), 6)))
+        for key in ("b_u", "b_i")
+    )
+    pair = joined("Estimate for ", example.critic.name, " and ", example.movie.name, ":   ")
+    mean, raw = (fixed(example.step(key), 6) for key in ("mu", "raw"))
+    worked = joined(pair, mean, *terms, " = ", raw, example.limit)
+    shown = when(example.is_found, worked, content.say("Choose two names on {Explain}."))
+    page.paragraph(sheet, _across(sheet, 5), shown, theme.CALLOUT, sum(WIDTHS))
+    for row, pixels in {0: 36, 1: 24, 3: 4, 4: 26, FINDINGS_ROW - 1: 8, PANELS_ROW - 1: 8}.items():
+        sheet.height(sheet.at(row), pixels)
+
+
+def _write_findings(sheet: Sheet, workings: Workings) -> None:
+    standings, header = workings.standings, sheet.at(FINDINGS_ROW).sized(1, CHART_COLUMN - 1)
+    title: Live | str = "Findings"
+    if not standings.passes:
+        title = when(
+            page.passes(standings.status),
+            "Findings",
+            "Findings: out of date. Run the tool on this file again.",
+        )
+    sheet.put(header, title, theme.HEADER | theme.LEFT)
+    findings, pixels = summary_findings.findings(workings), sum(WIDTHS[1 : CHART_COLUMN - 1])
+    for down, (label, sentence) in enumerate(findings.items(), 1):
+        sheet.put(header.cell(down), workings.content.say(label), ROW | theme.BOLD | theme.WRAP)
+        page.paragraph(
+            sheet,
+            header.cell(down, 1).sized(1, header.width - 1),
+            sentence,
+            ROW,
+            pixels,
+            lines=1 + (down == 1),
+        )
+    for row in range(FINDINGS_ROW + 1 + len(findings), NOTES_ROW):
+        sheet.height(sheet.at(row), 14)
+    height = sum(sheet.pixels(row) for row in range(FINDINGS_ROW, NOTES_ROW))
+    ranking.draw_leaders(
+        sheet, workings, sheet.at(FINDINGS_ROW, CHART_COLUMN), (sum(WIDTHS[CHART_COLUMN:]) - 2, height - 6)
+    )
+
+
+def _write_notes(sheet: Sheet, workings: Workings) -> None:
+    """The reading notes that could change the result, and what a large result leaves out."""
+    content = workings.content
+    shown: list[str] = []
+    notes = [str(note) for note in content.provenance.notes if note.matters]
+    while (
+        notes and len(shown) < MOST_NOTES and (not shown or len("".join([*shown, notes[0]])) <= LONGEST_NOTES)
     ):
-        sheet.put(_across(sheet, row), text, style | theme.WRAP)
-        sheet.height(sheet.at(row), theme.wrapped_height(text, sum(WIDTHS)) if text else 6)
-
-    example = Example(layout)
-    worked = joined(
-        "Estimate for ",
-        example.critic.name,
-        " and ",
-        example.movie.name,
-        ":   ",
-        fixed(example.step("mu"), 6),
-        " ",
-        signed(example.step("b_u"), 6),
-        " ",
-        signed(example.step("b_i"), 6),
-        " = ",
-        fixed(example.step("raw"), 6),
-        when(example.is_limited, joined(", limited to ", example.step("estimate"))),
-    )
-    shown = when(
-        example.is_found, worked, "Choose a critic and a movie on Explain to see an estimate worked out."
-    )
-    row = layout.overall_check.row + 1
-    sheet.put(_across(sheet, row), shown, theme.CALLOUT)
-    sheet.height(sheet.at(row), theme.wrapped_height(shown.value, sum(WIDTHS), 12) + 6)
-    sheet.height(sheet.at(row + 1), 10)
+        shown.append(notes.pop(0))
+    if notes:
+        shown.append(content.say(f"And {len(notes):,} more, on {{Notes}}."))
+    if text := "  ".join([*shown, *workings.shape.shortened]):
+        page.paragraph(
+            sheet, _across(sheet, NOTES_ROW), "Worth knowing:  " + text, theme.CAUTION, sum(WIDTHS)
+        )
+    else:
+        sheet.height(sheet.at(NOTES_ROW), 4)
 
 
 def _panel_header(sheet: Sheet, at: Area, title: str, second: str = "") -> None:
-    sheet.put(at, title, theme.HEADER | theme.LEFT)
-    sheet.put(at.cell(0, 1), second, theme.HEADER | theme.RIGHT)
+    sheet.put(at, title, theme.QUIET_HEADER | theme.LEFT)
+    sheet.put(at.cell(0, 1), second, theme.QUIET_HEADER | theme.RIGHT)
 
 
-def _write_figures(sheet: Sheet, layout: Layout) -> None:
-    content, ratings = layout.content, layout.content.ratings
-    figures = [
-        *(
-            (f"{side.title}s", Live(f"COUNT({layout.of(side).table['number'].ref})", len(side)), theme.COUNT)
-            for side in content.sides
-        ),
-        ("Ratings", Live("COUNT(ratings)", len(ratings)), theme.COUNT),
-        (
-            "Blanks to estimate",
-            Live(
-                "critic_count*movie_count-rating_count",
-                len(content.critics) * len(content.movies) - len(ratings),
-            ),
-            theme.COUNT,
-        ),
-        ("Global mean μ", Live("mu", ratings.mean), theme.EXACT | theme.BOLD),
-    ]
-    if layout.has_left_out:
-        rmse = Live(layout.left_out_errors.cell().ref, left_out_errors(layout)[0][0].value)
-        figures.append(("Leave-one-out error (RMSE)", rmse, theme.EXACT))
-    _panel_header(sheet, layout.figures.cell(-1, -1), "Figures")
-    for down, (label, figure, style) in enumerate(figures):
-        sheet.put(layout.figures.cell(down, -1), label, ROW)
-        sheet.put(layout.figures.cell(down), figure, style | theme.RULE)
-
-
-def _write_settings(sheet: Sheet, layout: Layout) -> None:
-    values = layout.content.setting_values
-    allowed = {"lowest": ("<", "=highest"), "highest": (">", "=lowest")}
-    _panel_header(sheet, layout.settings.cell(-1, -1), "Settings", "Editable")
-    for name, label in SETTING_LABELS.items():
-        cell = layout.names[name]
-        sheet.put(cell.cell(0, -1), label, ROW)
-        sheet.put(cell, values[name], theme.INPUT | theme.RIGHT)
-        criteria, bound = allowed.get(name, (">=", 0))
+def _write_settings(sheet: Sheet, workings: Workings, at: Area) -> None:
+    content, allowed = workings.content, {"lowest": ("<", "=highest"), "highest": (">", "=lowest")}
+    _panel_header(sheet, at, "Settings", "Editable")
+    for down, (name, (label, advice)) in enumerate(SETTINGS.items(), 1):
+        cell, (criteria, bound) = at.cell(down, 1), allowed.get(name, (">=", 0))
+        sheet.put(cell.left, content.say(label), ROW)
+        sheet.put(cell, content.setting(name).value, theme.INPUT | theme.RIGHT)
+        sheet.book.define(name, cell)
         sheet.validate(
             cell,
             validate="decimal",
             criteria=criteria,
             value=bound,
-            input_title=label,
-            input_message=SETTING_HELP[name],
+            input_title=content.say(label),
+            input_message=content.say(advice),
             error_message="The lowest rating must be below the highest."
             if name in allowed
             else "Type 0 or more.",
         )
 
 
-def _write_guide(sheet: Sheet, layout: Layout, at: Area) -> None:
+def _write_guide(sheet: Sheet, at: Area) -> None:
     _panel_header(sheet, at, "Sheets")
-    guide = dict(SHEET_GUIDE)
-    if layout.is_list:
-        guide[names.PREDICTIONS] = "Every critic's estimate for the most-rated movies."
-    if not layout.has_details:
-        guide[names.DETAILS] = "Left out at this size; says how to export it."
-    for down, name in enumerate(layout.sheets[1:], 1):
-        sheet.link(at.cell(down), Area(name, 0, 0), name, theme.LINK | theme.RULE)
-        sheet.put(at.cell(down, 1), guide[name], theme.RULE)
+    for down, other in enumerate(sheet.book.sheets[1:], 1):
+        sheet.link(at.cell(down), other.at(0), other.title, theme.LINK | theme.RULE)
+        sheet.put(at.cell(down, 1), other.guide, theme.RULE)
+        sheet.height(at.cell(down), theme.LINE_PIXELS)
 
 
-def _write_checks(sheet: Sheet, layout: Layout, at: Area) -> Area:
-    """Returns the last check's label cell."""
-    _panel_header(sheet, at, "Checks")
-    listed = checks(layout)
-    for down, check in enumerate(listed, 1):
-        sheet.put(at.cell(down), check.label, ROW)
-        result = Live(f'IF(IFERROR({check.test},FALSE),"OK","Fails")', "OK", is_array=True)
-        sheet.put(
-            at.cell(down, 1), result, theme.RIGHT | theme.RULE | theme.BOLD | {"font_color": theme.GREEN}
-        )
-    results = at.cell(1, 1).sized(len(listed))
-    sheet.highlight(results, f'{results.first}<>"OK"', theme.FAILED)
-
-    remedies = ",".join(f'"{check.remedy}"' for check in listed)
-    overall = when(
-        Live(f'COUNTIF({results.local},"OK")={len(listed)}', True),
-        joined(f"{page.PASS_MARK} All checks pass.", reminder(layout)),
-        Live(f'"✗ Check failed. "&CHOOSE(MATCH("Fails",{results.local},0),{remedies})', ""),
+def _write_figures(sheet: Sheet, workings: Workings, at: Area) -> None:
+    content, (critics, movies) = workings.content, workings.content.sides
+    blanks = len(critics) * len(movies) - len(content.ratings)
+    figures = {
+        **{
+            f"{side.key}_count": (side.noun.titles, Live(f"COUNT({side.symbol})", len(side)))
+            for side in content.sides
+        },
+        "rating_count": ("Ratings", Live("COUNT(ratings)", len(content.ratings))),
+        "blank_count": ("Blanks to estimate", Live("critic_count*movie_count-rating_count", blanks)),
+    }
+    _panel_header(sheet, at, "Figures")
+    for down, (name, (label, figure)) in enumerate(figures.items(), 1):
+        sheet.put(at.cell(down), label, ROW)
+        sheet.put(at.cell(down, 1), figure, theme.COUNT | theme.RULE)
+        sheet.book.define(name, at.cell(down, 1))
+    sheet.put(at.cell(len(figures) + 1), "Global mean μ", ROW)
+    sheet.put(
+        at.cell(len(figures) + 1, 1), Live("mu", content.ratings.mean), theme.EXACT | theme.BOLD | theme.RULE
     )
-    banner = _across(sheet, layout.overall_check.row)
-    sheet.put(banner, overall, theme.PASSED | theme.LEFT)
-    sheet.height(banner, 28)
-    sheet.highlight(banner, f"NOT(IFERROR({page.CHECKS_PASS},FALSE))", theme.FAILED)
-    return at.cell(len(listed))
 
 
-def _write_legend(sheet: Sheet, at: Area) -> None:
-    _panel_header(sheet, at, "Legend for Predictions")
-    for down, (meaning, style) in enumerate(theme.LEGEND, 1):
-        sheet.put(at.cell(down), meaning, ROW | style)
-        sheet.put(at.cell(down, 1), "", ROW | style)
+def _write_record(sheet: Sheet, workings: Workings) -> None:
+    """For the next run. It stands here because this sheet is small, and nobody deletes it."""
+    content, shape = workings.content, workings.shape
+    record = replace(content.record, shape=shape.kind, link=shape.link, names=dict(sheet.book.names))
+    cells = record.as_cells()
+    area = sheet.at(RECORD_ROW).sized(len(cells))
+    sheet.fill(area, cells, [theme.UNSEEN])
+    sheet.book.hide_name(stored.RECORD_NAME, area.ref)
+
+
+SHEET = Declaration("summary", "", START, write)

@@ -34,7 +34,7 @@ class Cell:
     column: int
     value: str | float
     style: int
-    formula: str | None = None
+    formula: str = ""
     is_array: bool = False
 
     height = width = 1
@@ -134,7 +134,7 @@ class _CellWriter:
         cell, address = self.item, xl_col_to_name(self.item.column) + _OWN_ROW
         formula = cell.formula and f"{_formula_tag(address, cell.is_array)}{_escaped([cell.formula])[0]}</f>"
         if not isinstance(cell.value, str):
-            numbers[0, 0], rest = cell.value, f">{formula or ''}<v>"
+            numbers[0, 0], rest = cell.value, f">{formula}<v>"
             if not np.isfinite(cell.value):
                 raise RuntimeError(f"Row {cell.row + 1}, column {cell.column + 1} has no finite value")
         elif formula:

@@ -36,6 +36,11 @@ class Frame:
     def __init__(self) -> None:
         self._file = io.BytesIO()
         self.xlsx = Checked(Workbook(self._file, {"in_memory": True}))
+        self._hidden: list[str] = []
+
+    def define_hidden(self, name: str, ref: str) -> None:
+        self.xlsx.define_name(name, ref)
+        self._hidden.append(name)
 
     def close(self, rows: Sequence[Rows], formats: Sequence[Any]) -> Package:
         """`rows` has an item for each sheet, and their styles are places in `formats`."""
@@ -57,6 +62,9 @@ class Frame:
         for name, cells in by_part.items():
             parts[name] = _without_cells(parts[name], cells)
         parts["xl/styles.xml"] = _with_outright_fonts(parts["xl/styles.xml"])
+        for name in self._hidden:
+            tag = f'<definedName name="{name}"'.encode()
+            parts["xl/workbook.xml"] = parts["xl/workbook.xml"].replace(tag, tag + b' hidden="1"')
         return Package(parts, by_part, [int(style or 0) for style in found])
 
 

@@ -1,6 +1,6 @@
 """An xlsx file before it is zipped: small parts in memory, and our cells still to be written."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import IO
@@ -8,6 +8,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from isal import isal_zlib
 
+from gbe_excel.core.stored import AS_WRITTEN
 from gbe_excel.workbook.xlsx.cells import Rows
 
 NO_CELLS = b"<sheetData/>"
@@ -38,24 +39,23 @@ def write_package(target: IO[bytes], package: Package, progress: Callable[[float
             progress(written / total)
         yield b"</sheetData>" + after
 
-    with ZipFile(target, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+    with ZipFile(target, "w", ZIP_DEFLATED, compresslevel=1) as archive, ThreadPoolExecutor(1) as compressor:
+        archive.comment = AS_WRITTEN
         for name, part in package.parts.items():
-            if name in package.rows:
-                with archive.open(name, "w") as entry:
-                    _compress(entry, pieces(name))
-            else:
-                archive.writestr(name, part)
+            with archive.open(name, "w") as entry:
+                _compress(entry, pieces(name) if name in package.rows else [part], compressor)
 
 
-def _compress(entry: IO[bytes], pieces: Iterator[bytes]) -> None:
+def _compress(entry: IO[bytes], pieces: Iterable[bytes], compressor: ThreadPoolExecutor) -> None:
     """Compressing releases the interpreter, so a second thread does it while the first makes the XML."""
     # ISA-L gives the same format several times faster. Should zipfile rename this, it keeps to zlib.
     entry._compressor = isal_zlib.compressobj(1, ZIP_DEFLATED, -isal_zlib.MAX_WBITS)  # type: ignore[attr-defined]
     waiting: list[Future[int]] = []
-    with ThreadPoolExecutor(1) as compressor:
+    try:
         for piece in pieces:
             waiting.append(compressor.submit(entry.write, piece))
             if len(waiting) > _BANDS_IN_WAITING:
                 waiting.pop(0).result()
+    finally:
         for pending in waiting:
             pending.result()

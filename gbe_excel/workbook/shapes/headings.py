@@ -1,4 +1,4 @@
-"""The frame that MovieRatings and Predictions share: critics down the side, titles along the top."""
+"""The headings that MovieRatings and Predictions share: critics down the side, titles along the top."""
 
 from gbe_excel.core.ratings import Objects
 from gbe_excel.workbook import theme
@@ -10,16 +10,16 @@ from gbe_excel.workbook.writer import Sheet
 SPARE_TITLE: Style = theme.RIGHT | theme.WRAP | theme.BOLD | {"valign": "bottom"}
 TITLE: Style = SPARE_TITLE | theme.HEADER
 CORNER: Style = TITLE | theme.LEFT
-WIDEST_TITLE, WIDEST_WORD = 140, 220
+WIDEST_TITLE, WIDEST_WORD, MOST_TITLE_LINES = 150, 220, 4
 
 
-class Frame:
+class Headings:
     def __init__(self, content: Content, grid: Area, titles: Objects) -> None:
         self.grid = grid
         self.corner = grid.cell(-1, -1)
         self.names, self.titles = grid.left, grid.above
         self.used = self.corner.sized(len(content.critics) + 1, len(titles) + 1)
-        self.name_width = theme.fitting_width([content.provenance.critic_header, *content.critics.names])
+        self.name_width = theme.fitting_width([content.provenance.critic_header, *content.ratings.critics])
         # One long title wraps rather than widen every column, but no word is broken.
         typical = sorted(titles, key=len)[: max(1, len(titles) * 3 // 4)]
         words = " ".join(titles).split()
@@ -32,7 +32,9 @@ class Frame:
         """`above` is spare height over the titles, in pixels."""
         sheet.width(self.names, self.name_width, name_style)
         sheet.width(self.titles, self.title_width, cell_style)
-        sheet.height(self.titles, min(self._title_height + above + 2, 540))
+        sheet.height(
+            self.titles, min(self._title_height, MOST_TITLE_LINES * theme.LINE_PIXELS + 4) + above + 2
+        )
 
     def follow_titles(self, sheet: Sheet) -> None:
         sheet.highlight(self.titles, f'{self.titles.first}<>""', theme.HEADER)

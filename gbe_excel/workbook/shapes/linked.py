@@ -1,0 +1,197 @@
+"""A grid whose ratings are formulas that read the user's own sheet, where they go on typing."""
+
+from functools import cached_property
+
+import numpy as np
+from xlsxwriter.utility import xl_col_to_name
+
+from gbe_excel.core import stored
+from gbe_excel.core.provenance import FoundCells, SourceGrid
+from gbe_excel.core.ratings import Codes, Floats, Objects
+from gbe_excel.workbook import theme
+from gbe_excel.workbook.addresses import Area, sheet_prefix
+from gbe_excel.workbook.content import Content, Side
+from gbe_excel.workbook.desk import Check, Desk
+from gbe_excel.workbook.live import Live, quoted
+from gbe_excel.workbook.shapes import headings
+from gbe_excel.workbook.shapes.grid import Grid
+from gbe_excel.workbook.shapes.shape import RUN_AGAIN
+from gbe_excel.workbook.writer import Column, Sheet
+
+_LINES_WATCHED = 30  # past their last one, and past the room
+_LONGEST_MARKS = 150
+_STRAY = 0.5  # the weight of an empty line that no formula reads, so that a rating typed there shows
+
+
+def can_be_linked(content: Content) -> bool:
+    grid = content.provenance.grid
+    if not (content.link_sheet and grid and content.provenance.whole_sheet):
+        return False
+    # A formula cannot compare an error such as #N/A with anything.
+    if (
+        any(mark.startswith("#") for mark in grid.unrated_marks)
+        or len(str(grid.unrated_marks)) > _LONGEST_MARKS
+    ):
+        return False
+    # After a sort, names that are not read from their rows would stand beside someone else's ratings.
+    side, names = (
+        (content.movies, grid.movie_names_line)
+        if grid.is_transposed
+        else (content.critics, grid.critic_names_line)
+    )
+    return names is not None or all(name.startswith("Row ") for name in side.names)
+
+
+class LinkedGrid(Grid):
+    def __init__(self, content: Content) -> None:
+        super().__init__(content)
+        assert content.link_sheet and content.provenance.grid and content.provenance.whole_sheet
+        self._sheet: str = content.link_sheet
+        self._grid: SourceGrid = content.provenance.grid
+        self._whole: FoundCells = content.provenance.whole_sheet
+
+    @property
+    def link(self) -> str:
+        return stored.BY_FORMULAS
+
+    @property
+    def _found(self) -> None:
+        return None
+
+    def _is_rows(self, side: Side) -> bool:
+        return (side is self.content.movies) == self._grid.is_transposed
+
+    def _read_lines(self, side: Side) -> tuple[Codes, int | None]:
+        """Their rows or columns that were read, and the line across them that holds the names."""
+        if side is self.content.critics:
+            return self._grid.critic_lines, self._grid.critic_names_line
+        return self._grid.movie_lines, self._grid.movie_names_line
+
+    def _taken_lines(self, side: Side) -> Codes:
+        """The lines that hold something under the table's names or ratings: an average, a year, a note."""
+        whole, names = self._whole, self._read_lines(side)[1]
+        lines, across, values = (
+            (whole.rows, whole.columns, whole.values)
+            if self._is_rows(side)
+            else (whole.columns, whole.rows, whole.values.T)
+        )
+        unread = ~np.isin(lines, self._read_lines(side)[0])
+        crossing = (
+            np.isin(across, self._read_lines(self.content.other(side))[0])
+            | (across == names)
+            | (names is None)
+        )
+        taken: Codes = lines[unread][(values[unread][:, crossing] != "").any(axis=1)]
+        return taken
+
+    @cached_property
+    def _lines(self) -> dict[Side, Codes]:
+        """Their row or column for each of our slots. The room is their next free lines."""
+        found = {}
+        for side in self.content.sides:
+            read, taken, slots = self._read_lines(side)[0], self._taken_lines(side), self.slots[side.key]
+            following = read[-1] + 1 + np.arange(slots - len(read) + len(taken))
+            found[side] = np.concatenate([read, following[~np.isin(following, taken)]])[:slots]
+        return found
+
+    def _parts(self, side: Side, lines: Codes) -> Objects:
+        """Each line's share of an address: its number or its letters."""
+        return np.array(
+            list(
+                map(str, (lines + 1).tolist()) if self._is_rows(side) else map(xl_col_to_name, lines.tolist())
+            ),
+            object,
+        )
+
+    def _cells(self, critics: Codes, movies: Codes) -> Objects:
+        """Critics × movies: their cells at these lines."""
+        down, across = (
+            self._parts(self.content.critics, critics)[:, None],
+            self._parts(self.content.movies, movies),
+        )
+        prefix = sheet_prefix(self._sheet)
+        cells: Objects = (prefix + down) + across if self._grid.is_transposed else (prefix + across) + down
+        return cells
+
+    def _readings(self, critics: Codes) -> Objects:
+        cells = self._cells(critics, self._lines[self.content.movies])
+        if marks := self._grid.unrated_marks:
+            opening, middle = "IF(OR(", f'={{{",".join(map(quoted, ("", *marks)))}}}),"",'
+        else:
+            opening, middle = "IF(", '="","",'
+        readings = [f"{opening}{cell}{middle}{cell})" for cell in cells.ravel().tolist()]
+        return np.array(readings, object).reshape(cells.shape)
+
+    def _write_cells(self, sheet: Sheet) -> None:
+        content, grid = self.content, self.ratings
+        critics = self._lines[content.critics]
+        # As far as their rows follow one another, the first row's formulas can be filled down.
+        run = (
+            0
+            if self._grid.is_transposed
+            else int(np.count_nonzero(critics - critics[0] == np.arange(len(critics))))
+        )
+        for area, values, lines in (
+            (grid.sized(run, grid.width), self.values[:run], critics[:1]),
+            (grid.below(run), self.values[run:], critics[run:]),
+        ):
+            sheet.fill(area, values, [theme.AS_GIVEN], self._readings(lines))
+        self._write_names(sheet, content.critics, grid.left, [theme.LEFT, theme.LEFT])
+        self._write_names(sheet, content.movies, grid.above, [headings.TITLE, headings.SPARE_TITLE])
+
+    def _write_names(self, sheet: Sheet, side: Side, area: Area, styles: list[theme.Style]) -> None:
+        lines, names = self._lines[side], self._read_lines(side)[1]
+        cells = None
+        if names is not None:
+            pair = (lines, np.array([names])) if side is self.content.critics else (np.array([names]), lines)
+            cells = self._cells(*pair) + '&""'
+        is_spare = (np.arange(len(lines)) >= len(side)).astype(np.intp).reshape(area.height, area.width)
+        sheet.fill(area, side.names, styles, cells, is_spare)
+
+    @property
+    def _filled(self) -> int:
+        named = (
+            len(side) if self._read_lines(side)[1] is None else self.slots[side.key]
+            for side in self.content.sides
+        )
+        return (
+            bool(self.content.provenance.critic_header)
+            + sum(named)
+            + self.ratings.height * self.ratings.width
+        )
+
+    def entry_checks(self, desk: Desk) -> list[Check]:
+        """Their cells are summed as ours are, with a weight for each of their lines and 0 for what stays out."""
+        content, ratings = self.content, self.content.ratings
+        weights = {
+            content.critics: self._weights(content.critics, 1 / 4),
+            content.movies: self._weights(content.movies, 1 / 16),
+        }
+        rows, columns = sorted(content.sides, key=self._is_rows, reverse=True)
+        areas = []
+        for side, title in (
+            (rows, "Weight of each row on {Source}"),
+            (columns, "Weight of each column on {Source}"),
+        ):
+            table = desk.small_table(("weight",), len(weights[side]))
+            desk.write(table, {"weight": Column(title, None, weights[side])})
+            areas.append(table["weight"])
+        theirs = Area(self._sheet, 0, 0, areas[0].height, areas[1].height)
+        weighted = f"SUMPRODUCT(IFERROR({theirs.ref},0),{areas[0].local}*TRANSPOSE({areas[1].local}))"
+        critic, movie = (weights[side][self._lines[side][side.codes]] for side in content.sides)
+        followed = Check(
+            "{Ratings} reads every rating on {Source}",
+            Live(weighted, ratings.values @ (critic * movie), is_array=True),
+            self.sum_by_place(desk),
+            "On {Source}, lines were inserted or deleted, or a rating was moved or lies beyond the room; "
+            f"or one was typed on {{Ratings}}: {RUN_AGAIN}",
+        )
+        return [followed, *super().entry_checks(desk)]
+
+    def _weights(self, side: Side, fraction: float) -> Floats:
+        lines, taken = self._lines[side], self._taken_lines(side)
+        most = stored.SHEET_ROWS if self._is_rows(side) else stored.SHEET_COLUMNS
+        weights = np.full(min(lines[-1] + 1 + _LINES_WATCHED, most), _STRAY)
+        weights[taken[taken < len(weights)]] = 0
+        weights[lines] = np.arange(1, len(lines) + 1) + fraction
+        return weights
