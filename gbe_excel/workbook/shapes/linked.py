@@ -161,7 +161,7 @@ class LinkedGrid(Grid):
         )
 
     def entry_checks(self, desk: Desk) -> list[Check]:
-        """Their cells are summed as ours are, with a weight for each of their lines and 0 for what stays out."""
+        """Their cells are summed as ours are, with a weight for each line: 0 where it stays out."""
         content, ratings = self.content, self.content.ratings
         weights = {
             content.critics: self._weights(content.critics, 1 / 4),
