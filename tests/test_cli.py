@@ -13,6 +13,7 @@ import pytest
 from gbe_excel import __version__, cli, pipeline
 from gbe_excel.sample import SURVEY
 from tests.engines import cell_values
+from tests.reading.files import write_book
 
 ROOT = Path(__file__).parents[1]
 
@@ -35,7 +36,7 @@ def test_the_report_shows_the_mean_the_example_the_picks_and_the_file(command, s
     status, out, err = command(sample)
     assert (status, err) == (0, "")
     assert "3.934426 − 0.434426 − 1.220141 = 2.279859" in out
-    assert re.search(r"Xingjia +Deadpool +5.00 +5.51 +few ratings", out)
+    assert re.search(r"Xingjia +Deadpool +5.00 +5.51 +critic has 2", out)
     assert out.count("has rated everything") == 4
     assert str(sample.with_name("MovieRatings_predictions.xlsx")) in out
 
@@ -137,8 +138,10 @@ def test_an_unexpected_failure_is_a_message_and_status_1(command, sample, monkey
 
 
 def test_names_are_not_markup_or_terminal_codes(command, tmp_path):
-    source = tmp_path / "names.csv"
-    source.write_text("Critic,[bold]Up,:smile:\n[/red]\x1b[2JAl,4,\nBo,,5\n")
+    source = tmp_path / "names.xlsx"
+    write_book(
+        source, {"A": [["Critic", "[bold]Up", ":smile:"], ["[/red]\x1b[2JAl", 4, None], ["Bo", None, 5]]}
+    )
     _, out, _ = command(source, "--baseline-only")
     assert "[bold]Up" in out
     assert ":smile:" in out
@@ -175,7 +178,7 @@ def test_the_baseline_run_imports_no_slow_library(sample):
     imported = process(sample, "--baseline-only", PYTHONPROFILEIMPORTTIME="1").stderr.decode()
     modules = set(re.findall(r"\| +(\w+)\s*$", imported, re.M))
     assert "xlsxwriter" in modules
-    assert not modules & {"pandas", "scipy", "openpyxl", "tkinter"}
+    assert not modules & {"pandas", "scipy", "openpyxl", "tkinter", "chardet", "requests"}
 
 
 def test_every_option_is_in_the_reference():
