@@ -107,7 +107,7 @@ def test_options_reach_the_workbook(command, sample):
         (["--top", "0"], "from 1 to 50"),
         (["--top", "many"], "--top"),
         (["--scale", "5", "1"], "below its highest"),
-        (["--scale", "1", "nan"], "needs a number"),
+        (["--scale", "1", "nan"], "Give a number"),
         (["--damping", "-1", "0"], "negative"),
         (["--word", "Wow"], "TEXT=NUMBER"),
         (["--explain", "Parma", "Frozen"], "Param"),

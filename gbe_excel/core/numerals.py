@@ -8,11 +8,11 @@ import orjson
 from gbe_excel.core.ratings import Floats, Objects
 
 
-def numerals(values: Floats, suffix: str = "") -> Objects:
-    """Each value in the fewest digits that read back exactly, then `suffix`. NaN gives the suffix alone."""
+def numerals(values: Floats) -> Objects:
+    """The fewest digits that read back exactly; NaN is empty. orjson is over twice as fast as repr."""
     listed = orjson.dumps(np.ascontiguousarray(values).ravel(), option=orjson.OPT_SERIALIZE_NUMPY).decode()
-    text = (listed[1:-1] + ",").replace("null", "").replace(".0,", ",").replace(",", suffix + "\0")
-    return np.fromiter(text.split("\0"), object, values.size).reshape(values.shape)
+    texts = (listed[1:-1] + ",").replace("null", "").replace(".0,", ",").split(",")
+    return np.fromiter(texts, object, values.size).reshape(values.shape)
 
 
 def as_displayed(number: float, decimals: int) -> str:
