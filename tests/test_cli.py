@@ -12,7 +12,6 @@ import pytest
 
 from gbe_excel import __version__, cli, pipeline
 from gbe_excel.sample import SURVEY
-from tests.engines import cell_values
 from tests.reading.files import write_book
 
 ROOT = Path(__file__).parents[1]
@@ -94,11 +93,12 @@ def test_options_reach_the_workbook(command, sample):
         "--baseline-only",
     ]
     assert command(sample, "-o", output, *options)[0] == 0
-    sheets = cell_values(output)
-    assert [sheets["Summary"][row, 2] for row in range(17, 21)] == [0, 6, 2, 3]
-    assert (sheets["Explain"][4, 2], sheets["Explain"][5, 2]) == ("Dan", "Frozen")
-    assert list(sheets["Recommendations"].values()).count("Estimate") == 1
-    assert "Accuracy" not in sheets
+    book = openpyxl.load_workbook(output, data_only=True)
+    names = ("lowest", "highest", "critic_damping", "movie_damping", "chosen_critic", "chosen_movie")
+    places = [next(book.defined_names[name].destinations) for name in names]
+    assert [book[sheet][cell].value for sheet, cell in places] == [0, 6, 2, 3, "Dan", "Frozen"]
+    assert [value for row in book["Recommendations"].values for value in row].count("Estimate") == 1
+    assert "Accuracy" not in book
 
 
 @pytest.mark.parametrize(

@@ -23,8 +23,9 @@ ROOT = Path(__file__).parents[1]
 PROMPT = "to stop: "
 # Makes the terminal this process's own, as a shell does, so that Ctrl-C and closing reach it.
 AT_TERMINAL = """
-import fcntl, sys, termios, time
+import fcntl, signal, sys, termios, time
 fcntl.ioctl(0, termios.TIOCSCTTY, 0)
+signal.signal(signal.SIGINT, signal.default_int_handler)
 from gbe_excel import cli
 {}
 sys.exit(cli.main())
@@ -64,7 +65,7 @@ def terminal(*arguments, setup="", **environment):
         call, **streams, cwd=ROOT, start_new_session=True, env=os.environ | settings | environment
     )
     os.close(theirs)
-    with program, open(ours, "r+b", buffering=0) as screen:
+    with program, os.fdopen(ours, "r+b", buffering=0) as screen:
         try:
             yield Terminal(program, screen)
         finally:
@@ -121,7 +122,7 @@ def test_unknown_words_are_asked_one_by_one(tmp_path):
 def test_stopping_at_a_question(zeros, key, status, said):
     with terminal(zeros) as user:
         user.read(PROMPT)
-        user.screen.write(b"q\n" if key == "q" else key.encode())
+        user.screen.write(f"{key}\n".encode())
         assert said in user.read()
         assert user.program.wait() == status
     assert list(zeros.parent.iterdir()) == [zeros]
