@@ -8,7 +8,7 @@ from gbe_excel.workbook.addresses import Area
 from gbe_excel.workbook.writer import Sheet
 
 Cells = tuple[Area, Iterable[Any]]  # where a chart reads, and what stands there now
-SMALL_TEXT = {"name": theme.FONT, "size": 10, "color": theme.INK}
+SMALL_TEXT = {"name": theme.FONT, "size": 10.5, "color": theme.INK}
 LONGEST_LABEL = 24
 
 

@@ -54,8 +54,8 @@ def is_negative(number: Live) -> Live:
     return Live(f"ROUND({number.formula},10)<0", round(_number(number), 10) < 0)
 
 
-def signed(number: Live, decimals: int) -> Live:
-    return joined(when(is_negative(number), "− ", "+ "), fixed(size_of(number), decimals))
+def signed(number: Live, decimals: int, gap: str = " ") -> Live:
+    return joined(when(is_negative(number), "−" + gap, "+" + gap), fixed(size_of(number), decimals))
 
 
 def counted(number: Live, one: str = "rating", many: str = "ratings") -> Live:

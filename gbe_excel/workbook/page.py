@@ -1,6 +1,5 @@
 """What every sheet has in common: its heading, its window and its printed page."""
 
-import math
 from collections.abc import Sequence
 
 from gbe_excel.workbook import theme
@@ -9,9 +8,9 @@ from gbe_excel.workbook.formulas import CHECKS_PASS, PASS_MARK
 from gbe_excel.workbook.live import Live, when
 from gbe_excel.workbook.writer import Sheet
 
-# At this scale the smallest type, the charts' 10 points, still prints at 8.
-SMALLEST_SCALE = 0.81
-PORTRAIT_PIXELS, LANDSCAPE_PIXELS = 700, 975  # between the margins, on the narrower of A4 and Letter
+# What a 1366-pixel screen shows, and what prints on one page without shrinking the smallest type below
+# 8 points. Both allow for LibreOffice, which draws columns a tenth wider than Excel.
+SCREEN_PIXELS, PORTRAIT_PIXELS, SMALLEST_PERCENT = 1125, 700, 77
 
 
 def heading(sheet: Sheet, title: str, explanation: str, more: Live | str, overall: Live) -> None:
@@ -65,11 +64,11 @@ def set_up(
     if printed:
         xlsx.print_area(*printed.corners)
     xlsx.set_margins(left=0.4, right=0.4, top=0.5, bottom=0.65)
-    xlsx.set_footer(f"&L&10&A&C&10{footer.replace('&', '&&')}&R&10Page &P of &N")
+    xlsx.set_footer(f"&L&11&A&C&11{footer.replace('&', '&&')}&R&11Page &P of &N")
     if pixels > PORTRAIT_PIXELS:
         xlsx.set_landscape()
-    if breaks or pixels * SMALLEST_SCALE > LANDSCAPE_PIXELS:
-        xlsx.set_print_scale(math.floor(100 * SMALLEST_SCALE))
+    if breaks or pixels > SCREEN_PIXELS:
+        xlsx.set_print_scale(SMALLEST_PERCENT)
         xlsx.set_v_pagebreaks(list(breaks))
     else:
         xlsx.fit_to_pages(1, int(is_one_page))

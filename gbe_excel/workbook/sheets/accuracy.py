@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 WIDTHS = {"method": 220, "rmse": 110, "gain": 110, "margin": 110, "reading": 150}
 TABLE_WIDTH = sum(WIDTHS.values())
-CHART_SIZE = (440, 260)
+CHART_SIZE = (400, 260)
 TOO_FEW = "There are too few ratings to hold any out, so the methods cannot be compared."
 TEXTBOOK = 1  # its place among the scores
 
@@ -77,7 +77,7 @@ def _write_scores(sheet: Sheet, workings: Workings, evaluation: Evaluation) -> N
     _paragraph(
         sheet,
         below + 1,
-        f"{evaluation.procedure} That tested {evaluation.held_out:,} ratings.",
+        evaluation.procedure,
         theme.MUTED | theme.LEFT,
     )
     bars = charts.series(

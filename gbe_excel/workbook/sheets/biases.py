@@ -10,7 +10,8 @@ from gbe_excel.workbook.sheets.declaration import FRONT, Declaration
 from gbe_excel.workbook.workings import Workings
 from gbe_excel.workbook.writer import Column, Sheet
 
-CHART_PIXELS, MOST_BARS, WIDEST_NAME = 212, 10, 220
+CHART_PIXELS, MOST_BARS = 226, 8
+WIDEST_NAMES = {"critic": 130, "movie": 190}
 _TIE_BREAK = 10**12  # the earlier name wins by a step that is far above float noise, and far below a bias
 
 
@@ -34,7 +35,7 @@ def write(sheet: Sheet, workings: Workings) -> None:
         _draw(sheet, workings, side, pixels)
     movies, pixels = tables["movie"], sum(widths) + theme.GAP_PIXELS
     printed = sheet.at(0).sized(movies.body.row + max(map(len, content.sides)), movies.next_header.column)
-    is_too_wide = pixels * page.SMALLEST_SCALE > page.LANDSCAPE_PIXELS
+    is_too_wide = pixels > page.SCREEN_PIXELS
     page.set_up(sheet, printed, pixels, breaks=[movies.header.column] * is_too_wide)
     sheet.xlsx.repeat_rows(movies.header.row)
 
@@ -53,7 +54,7 @@ def _write_table(sheet: Sheet, workings: Workings, side: Side) -> int:
         return formulas.unless_empty(at["name"], formula)
 
     def digits(largest: float, at_least: int) -> int:
-        return theme.fitting_width([f"{largest:,.0f}"], at_least)
+        return max(theme.text_pixels(f"{largest:,.0f}") + 14, at_least)
 
     missing, flag = (
         in_use(f"{other.key}_count-{at['rated']}"),
@@ -61,16 +62,16 @@ def _write_table(sheet: Sheet, workings: Workings, side: Side) -> int:
     )
     average = f'IF(N({at["rated"]})=0,"",{at["total"]}/{at["rated"]})'
     columns = {
-        "number": Column("No.", None, side.numbers, theme.SERIAL, digits(len(side), 42)),
-        "name": Column(side.noun.title, name, side.names, *sheet.name_look(side.names, WIDEST_NAME)),
-        "rated": Column("Rated", rated, side.counts, theme.COUNT, digits(len(other), 58)),
-        "missing": Column("Missing", missing, len(other) - side.counts, theme.COUNT, digits(len(other), 70)),
+        "number": Column("No.", None, side.numbers, theme.SERIAL, digits(len(side), 38)),
+        "name": Column(side.noun.title, name, side.names, *sheet.name_look(side.names, WIDEST_NAMES[key])),
+        "rated": Column("Rated", rated, side.counts, theme.COUNT, digits(len(other), 56)),
+        "missing": Column("Missing", missing, len(other) - side.counts, theme.COUNT, digits(len(other), 66)),
         "total": Column(
-            "Total", total, side.totals, theme.numbers("#,##0.0"), digits(10 * np.abs(side.totals).max(), 58)
+            "Total", total, side.totals, theme.numbers("#,##0.0"), digits(100 * np.abs(side.totals).max(), 56)
         ),
-        "average": Column("Average", average, side.averages, theme.FINE, 74),
-        "bias": Column(f"Bias {side.symbol}", in_use(bias), side.bias, theme.BIAS | theme.BOLD, 76),
-        "flag": Column("Few", flag, few_flags(side.counts < content.settings.few_below), theme.CAUTION, 48),
+        "average": Column("Average", average, side.averages, theme.FINE, 68),
+        "bias": Column(f"Bias {side.symbol}", in_use(bias), side.bias, theme.BIAS | theme.BOLD, 70),
+        "flag": Column("Few", flag, few_flags(side.counts < content.settings.few_below), theme.CAUTION, 42),
     }
     numbers = columns.pop("number")
     sheet.column(table["number"].sized(len(side)), numbers)

@@ -23,7 +23,7 @@ LABELS = {
 }
 NUMBERS = dict.fromkeys(("b_u", "b_i", "taste"), theme.EXACT_BIAS) | {"rating": theme.RIGHT}
 EMPHASIS = {"raw": theme.BOLD | {"top": 1, "top_color": theme.NAVY}, "estimate": theme.ESTIMATED | theme.BOLD}
-LABEL_WIDTH, NUMBER_WIDTH, CELL_WIDTH, REASON_WIDTH = 165, 104, 136, 310
+LABEL_WIDTH, NUMBER_WIDTH, CELL_WIDTH, REASON_WIDTH = 160, 100, 130, 270
 
 
 def write(sheet: Sheet, workings: Workings) -> None:

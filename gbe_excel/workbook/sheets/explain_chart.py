@@ -7,7 +7,7 @@ from gbe_excel.workbook.live import Live, fixed, joined, signed, when
 from gbe_excel.workbook.workings import Workings
 from gbe_excel.workbook.writer import Sheet
 
-SIZE = (350, 350)
+SIZE = (340, 350)
 BARS = {"mu": "Mean", "b_u": "{Critic}", "b_i": "{Movie}", "raw": "Estimate"}
 # Stacked columns grow away from 0, so a step that crosses it has a part on each side.
 SERIES = {
@@ -28,7 +28,7 @@ def write(sheet: Sheet, workings: Workings, corner: Area) -> None:
     rows: list[dict[str, Live]] = []
     for down, (key, wording) in enumerate(BARS.items()):
         title, step, is_bias = workings.content.say(wording), example.step(key), key.startswith("b_")
-        label = joined(title + " ", signed(step, 2) if is_bias else fixed(step, 2))
+        label = joined(title + " ", signed(step, 2, gap="") if is_bias else fixed(step, 2))
         row = {"Chart of the steps": when(example.is_found, label, title)}
         start, end = (cells[title].cell(down).first for title in ("From", "To"))
         if is_bias:

@@ -7,7 +7,7 @@ from gbe_excel.workbook.sheets.declaration import BACK, Declaration
 from gbe_excel.workbook.workings import Workings
 from gbe_excel.workbook.writer import Column, Sheet
 
-TEXT_WIDTH = 680
+TEXT_WIDTH = 660
 NOTHING = Note("Nothing to report", "No row or column was skipped, and no value was converted or doubted.")
 
 

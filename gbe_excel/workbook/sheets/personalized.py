@@ -9,7 +9,7 @@ from gbe_excel.workbook.sheets.declaration import FRONT, Declaration
 from gbe_excel.workbook.workings import Workings
 from gbe_excel.workbook.writer import Column, Sheet
 
-WIDEST_NAME = 300
+WIDEST_NAME = 265
 
 
 def write(sheet: Sheet, workings: Workings) -> None:
@@ -31,7 +31,7 @@ def write(sheet: Sheet, workings: Workings) -> None:
     critics, places = np.nonzero(picks != NO_MOVIE)
     if not len(critics):
         sheet.put(sheet.at(5), content.say("No unrated {movie} has enough ratings to be picked."), theme.LEAD)
-        page.set_up(sheet, sheet.at(0).sized(6, 14), page.LANDSCAPE_PIXELS)
+        page.set_up(sheet, sheet.at(0).sized(6, 14), page.SCREEN_PIXELS)
         return
     movies, names = picks[critics, places], content.movies.names
     because, (low, high) = model.because_of(critics, movies), model.interval(critics, movies)

@@ -138,7 +138,7 @@ def _draw_legend(sheet: Sheet) -> int:
     left = 8
     for meaning, style in theme.LEGEND:
         width = theme.text_pixels(meaning) + 22
-        font = {"name": theme.FONT, "size": 10, "color": style["font_color"]}
+        font = {"name": theme.FONT, "size": 10.5, "color": style["font_color"]}
         box = {
             "width": width,
             "height": 24,

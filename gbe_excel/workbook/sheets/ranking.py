@@ -10,7 +10,7 @@ from gbe_excel.workbook.sheets.declaration import FRONT, Declaration
 from gbe_excel.workbook.workings import Workings
 from gbe_excel.workbook.writer import Column, Sheet
 
-CHART_SIZE, WIDEST_NAME = (440, 290), 260
+CHART_SIZE, WIDEST_NAME = (395, 290), 235
 SIGNED = theme.numbers("+0.00;−0.00;0.00")
 MOVIE_COLUMNS = {
     "place": ("Place", theme.COUNT | theme.BOLD, 56),
@@ -87,6 +87,7 @@ def draw_leaders(sheet: Sheet, workings: Workings, corner: Area, size: tuple[int
         alt_text=workings.content.say(
             "Bar chart of the leading {movies}. The table on {Ranking} has the figures."
         ),
+        crossing="min",
         min=workings.content.ratings.scale.low,
     )
 

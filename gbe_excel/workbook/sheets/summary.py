@@ -13,7 +13,7 @@ from gbe_excel.workbook.sheets.declaration import START, Declaration
 from gbe_excel.workbook.workings import Workings
 from gbe_excel.workbook.writer import Sheet
 
-WIDTHS = (205, 90, 16, 135, 330, 16, 270, 110)
+WIDTHS = (195, 76, 16, 135, 320, 16, 260, 100)
 SHEETS_COLUMN, CHART_COLUMN = 3, 6
 FINDINGS_ROW, NOTES_ROW, PANELS_ROW, RECORD_ROW = 7, 15, 17, 60
 MOST_NOTES, LONGEST_NOTES = 4, 520

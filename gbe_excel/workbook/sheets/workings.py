@@ -5,7 +5,7 @@ from gbe_excel.workbook.sheets.declaration import BACK, Declaration
 from gbe_excel.workbook.workings import Workings
 from gbe_excel.workbook.writer import Sheet
 
-COLUMNS = {"Check": 340, "Found": 120, "Expected": 120, "Result": 70, "If it fails": 520}
+COLUMNS = {"Check": 340, "Found": 110, "Expected": 110, "Result": 66, "If it fails": 490}
 FIGURE = theme.AS_GIVEN | theme.RULE
 
 

@@ -181,7 +181,7 @@ class Standings:
             ),
             "number": ("No.", number, codes + 1),
         }
-        for key, empty, nothing in (("score", "lowest", content.ratings.scale.low), ("margin", "0", 0)):
+        for key, empty, nothing in (("score", "lowest-1", content.ratings.scale.low - 1), ("margin", "0", 0)):
             values = np.pad(
                 np.nan_to_num(self._values[movies][key][codes]),
                 (0, bars - len(codes)),
