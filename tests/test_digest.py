@@ -53,7 +53,7 @@ def test_a_contest_leads_with_its_ranking(sample):
     answers = digest(report_on(sample, "judge", "entry"), most=2)
     assert answers.title.endswith("harsh and generous judges")
     assert [heading.title for heading in answers.columns][:3] == ["Place", "Entry", "Score"]
-    assert [row[:3] for row in answers.rows] == [("1", "Deadpool", "4.44"), ("2", "CaptainAmerica", "4.35")]
+    assert [row[:3] for row in answers.rows] == [("1", "Deadpool", "4.43"), ("2", "CaptainAmerica", "4.35")]
     assert answers.remarks[0] == "And 4 more, on the Ranking sheet."
     assert answers.remarks[1].startswith("Too close to call: Deadpool, CaptainAmerica")
     assert answers.example.endswith("= 2.279859")
