@@ -125,7 +125,9 @@ def _show_reading(report: Report) -> None:
     if report.output:
         notes, most, rest = [note for note in notes if note.matters], MOST_NOTES_SHOWN, "on the Notes sheet"
     for note in notes[:most]:
-        advice = " Or name its encoding with --encoding." if note.kind == "Encoding" else ""
+        advice = (
+            " For another encoding, add its name, as in --encoding cp1251." if note.kind == "Encoding" else ""
+        )
         say_wrapped(f"{note}{advice}", *((YELLOW, "  ! ") if note.matters else ("", "  - ")))
     if len(notes) > most:
         say(f"    And {len(notes) - most:,} more, {rest}.")
@@ -134,8 +136,8 @@ def _show_reading(report: Report) -> None:
     if len(ratings.critics) == 1:
         say_wrapped("To compare with other people, name their files too and add --combine.", YELLOW, "  ! ")
     counts = f"{nouns.critic.counted(len(ratings.critics))} × {nouns.movie.counted(len(ratings.movies))}"
-    mean = as_displayed(report.model.mean, 6)
-    say_wrapped(f"\n{counts}, {len(ratings):,} ratings on a scale of {ratings.scale}. Global mean μ = {mean}")
+    say_wrapped(f"\n{counts}, {len(ratings):,} ratings on a scale of {ratings.scale}.")
+    say(f"Global mean μ = {as_displayed(report.model.mean, 6)}")
 
 
 def _table_lines(answers: Digest) -> list[str]:

@@ -117,6 +117,19 @@ def test_a_formula_marked_as_text_needs_a_value_too(tmp_path):
     assert first_sheet(edit_part(path, SHEET, b"<v>x</v>", b"")).text(2, 2) == "=…"
 
 
+def test_zeros_are_true_beside_another_stored_result(tmp_path):
+    rows = with_cell(wide(), "B2", ("=1-1", 0))
+    for other, shown in ((("=A2", "Ines"), "0"), (("=2+2", 4), "0"), (("=2+2", 0), "=…")):
+        path = write_book(tmp_path / "a.xlsx", {"A": with_cell(rows, "C2", other)})
+        assert first_sheet(path).text(1, 1) == shown
+
+
+def test_a_web_page_exported_as_xls(tmp_path):
+    (tmp_path / "votes.xls").write_text("<html><table><tr><td>4</td></tr></table>")
+    with pytest.raises(InputError, match="Open it in a spreadsheet program"):
+        open_book(tmp_path / "votes.xls")
+
+
 def test_a_workbook_that_was_calculated_is_not_parsed_twice(tmp_path, monkeypatch):
     path = write_book(tmp_path / "a.xlsx", {"A": with_cell(wide(), "B2", ("=2+2", 4))})
     edit_part(path, "xl/workbook.xml", b' fullCalcOnLoad="1"', b"")

@@ -50,6 +50,11 @@ def load(source: FilePath, limits: Limits, *, all_tabs: bool = False) -> Source:
     start = loaded.data[:_START_BYTES].removeprefix(b"\xef\xbb\xbf")
     if not start or loaded.data.isspace():
         raise InputError("The file is empty. Save or download it again.")
+    if loaded.name.lower().endswith(".xls") and start.lstrip().startswith(b"<"):  # as many sites export
+        raise InputError(
+            "This is a web page or an XML document that is only named as a workbook. "
+            "Open it in a spreadsheet program, and save it as an .xlsx file."
+        )
     for pattern, message in _NOT_TABLES:
         if re.match(pattern, start):
             raise InputError(message)

@@ -82,9 +82,8 @@ class Book:
                 survey = package.survey(sheet)
         survey = survey or Survey()
         if survey.formulas:
-            block = _with_uncalculated(
-                block, _places(survey.formulas), encoder, package.asks_to_be_calculated
-            )
+            zeros_may_be_false = package.asks_to_be_calculated and not survey.has_text_results
+            block = _with_uncalculated(block, _places(survey.formulas), encoder, zeros_may_be_false)
         if survey.percents:
             block = _with_percents(block, _places(survey.percents), encoder)
         hidden = Lines(_among(block.rows, survey.hidden_rows), _among(block.columns, survey.hidden_columns))

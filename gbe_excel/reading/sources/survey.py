@@ -21,6 +21,7 @@ class Survey:
     # Cells, each as a row and then a column. A formula whose stored value is a text is left out.
     formulas: "array[int]" = field(default_factory=lambda: array("i"))
     percents: "array[int]" = field(default_factory=lambda: array("i"))
+    has_text_results: bool = False  # some formula was left out for that reason
     hidden_rows: list[range] = field(default_factory=list)
     hidden_columns: list[range] = field(default_factory=list)
 
@@ -53,6 +54,7 @@ def survey_xlsx(file: IO[bytes], percent_styles: Set[str]) -> Survey:
                 survey.percents.extend((row, column))
             if has_formula and cell.get("t") == "str":
                 del survey.formulas[-2:]
+                survey.has_text_results = True
             has_formula = False
         elif name == "f" and column >= 0:
             survey.formulas.extend((row, column))
