@@ -1,7 +1,9 @@
 """The command line: arguments in, one pipeline run per source, an exit status out."""
 
 import argparse
+import atexit
 import errno
+import gc
 import io
 import json
 import os
@@ -89,6 +91,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="replace")  # a legacy console or pipe cannot show every name
     # Starting NumPy's thread pool takes a fifth of a small run, and the models' small matrices gain nothing.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Looking for cycles among the imported modules, above all on the way out, takes a tenth of a small run.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     for number in _STOPPING_SIGNALS:
         if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
             signal.signal(number, _stop)
