@@ -96,6 +96,10 @@ CASES = {
     "diagonal": (diagonal, "10,000,000 cells"),
     "far cell in ods": (far_ods, "CL1000000"),
     "far cell in xlsb": (lambda path: write_xlsb(path, wide(), last=(999_999, 89)), "CL1000000"),
+    "far cell in a row with no number": (
+        lambda path: with_rows(path, "<row><c r='CL1000000'><v>1</v></c></row>"),
+        "24 ratings",
+    ),
     "far cell in xlsx": (
         lambda path: with_rows(path, '<row r="1000000"><c r="CL1000000"><v>1</v></c></row>'),
         "24 ratings",

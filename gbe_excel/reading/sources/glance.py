@@ -44,7 +44,7 @@ def glance_at(file: IO[bytes], percent_styles: Set[str]) -> Glance:
             is_formatted = is_formatted or _holds(piece, *formats)
             has_flags = has_flags or _holds(piece, *_FLAGS)
             has_formulas = has_formulas or _holds(piece, b"f>")
-    if is_unusual:
+    if is_unusual or not cells:
         return Glance()
     return Glance(rows * columns > MOST_SHEET_CELLS, is_formatted, has_flags, has_formulas, cells)
 

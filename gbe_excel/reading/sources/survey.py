@@ -44,7 +44,11 @@ def survey_xlsx(file: IO[bytes], percent_styles: Set[str]) -> Survey:
         name = local_name(name)
         if name == "c":
             cell, has_formula = attributes, False
-            column = column_of(cell["r"].rstrip(digits)) if "r" in cell else column + 1
+            if address := cell.get("r"):
+                letters = address.rstrip(digits)
+                row, column = int(address[len(letters) :]) - 1, column_of(letters)
+            else:
+                column += 1
         elif name in ("v", "is"):
             if row >= survey.height:
                 survey.height = row + 1
