@@ -9,6 +9,7 @@ import numpy as np
 
 from gbe_excel.core.ratings import Codes, Floats, Ratings
 from gbe_excel.models.picks import NO_MOVIE, Products, picks_by_own_order, usual_fewest
+from gbe_excel.models.ranking import student_t
 from gbe_excel.models.regularized import rating_unit
 from gbe_excel.models.taste.algebra import singular_vectors
 from gbe_excel.models.taste.fit import Fit
@@ -16,14 +17,13 @@ from gbe_excel.models.taste.pairs import Pairs
 from gbe_excel.models.taste.training import Rehearsal
 
 _FEWEST_MOVIES = 50  # anyone can look through a shorter list, and needs to know only what they would like
-_MOST_AXES, _NAMES_PER_AXIS = 96, 4
+_MOST_AXES, _NAMES_PER_AXIS = 128, 4
 _CRITIC_DISCOUNT, _MOVIE_DISCOUNT = 0.35, 0.15  # a rating counts each of its two counts to minus this power
 # In standard deviations of the ratings:
 _ENTHUSIASM_WIDTH = 0.65  # how gradually a rating turns from a mere choice into a liked one
 _LIKED_ABOVE, _LIKING_WIDTH = 0.25, 0.2  # where, above μ, liking begins, and how gradually
 _TRIED_PICKS, _TRIED_CRITICS = 10, 1_000
-_BEYOND_LUCK = 3  # standard errors
-_KEPT_LEAD = 2 / 3
+_KEPT_LEAD = 0.5
 
 
 class Choosing:
@@ -40,10 +40,10 @@ class Choosing:
         axes = int(np.clip(names // _NAMES_PER_AXIS, 1, _MOST_AXES))
         critics, movies = singular_vectors(pairs.matrix(self.strengths.astype(np.float32)), axes + 1)
         # An axis counts by as much as it stands out from the weakest one, which is taken for noise.
-        sizes = np.einsum("nk,nk->k", movies, movies)
+        sizes = np.sqrt(np.einsum("nk,nk->k", movies, movies))
         shares = np.sqrt(np.maximum(1 - sizes[-1] / sizes, 0))
         # A rating of movie j raises the chance of movie i in proportion to its strength × their likeness.
-        movies *= shares / np.sqrt(sizes)
+        movies *= shares / sizes
         self.likeness = movies
         self.chances = Products(critics * shares, movies / movie_weights[:, None].astype(np.float32))
         self._ratings = ratings
@@ -55,7 +55,7 @@ class Choosing:
 
 
 def choosing_helps(rehearsal: Rehearsal) -> bool:
-    """Whether weighed picks find clearly more of the hidden liked ratings, and stay nearly as well liked.
+    """Whether weighed picks find clearly more of the hidden liked ratings, and are surely still well liked.
 
     The second test is for assigned movies. A judge's room is easy to predict, but says nothing of liking.
     """
@@ -67,18 +67,18 @@ def choosing_helps(rehearsal: Rehearsal) -> bool:
     asked = _TRIED_PICKS, usual_fewest(known)
     plain = _later_ratings(hidden, critics, picks_by_own_order(known, critics, fit.products(), *asked))
     weighed = _later_ratings(hidden, critics, Choosing(known).picks(fit, critics, *asked))
-    attention = 1 / np.log2(np.arange(_TRIED_PICKS) + 2)
-    liked = _liked_from(known)
-    gains = (weighed >= liked) @ attention - (plain >= liked) @ attention
-    if gains.mean() <= _BEYOND_LUCK * gains.std() / np.sqrt(len(gains)):
-        return False
+    more_hits = (weighed >= _liked_from(known)).sum(axis=1) - (plain >= _liked_from(known)).sum(axis=1)
+    # How far above μ picks can hope to be rated: as far as the best tenth of the hidden ratings' estimates.
+    estimates = np.sort(fit.estimate(hidden.critic_codes, hidden.movie_codes))
+    best_lead = estimates[-len(estimates) // 10 :].mean() - known.mean
+    leads = weighed[~np.isnan(weighed)] - known.mean
+    return _is_surely_positive(more_hits) and _is_surely_positive(leads - _KEPT_LEAD * best_lead)
 
-    def lead(later: Floats) -> float:
-        """How far the picks that were tried beat μ; 0 if none was."""
-        tried = ~np.isnan(later) * attention
-        return float(np.nansum((later - known.mean) * tried) / (tried.sum() or 1))
 
-    return lead(weighed) >= _KEPT_LEAD * lead(plain)
+def _is_surely_positive(values: Floats) -> bool:
+    """Whether the mean lies above 0 by more than its 95% margin."""
+    count = len(values)
+    return count > 2 and bool(values.mean() > student_t(count - 1) * values.std(ddof=1) / count**0.5)
 
 
 def _liked_from(ratings: Ratings) -> float:

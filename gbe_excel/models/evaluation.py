@@ -58,7 +58,7 @@ def assess(
         Score(name, _rmse(row), *_gain(row, errors[TEXTBOOK]))
         for name, row in zip(_NAMES, errors, strict=False)
     )
-    damping, unit = best_damping(Baseline(ratings)), rating_unit(ratings)
+    damping, unit = best_damping(ratings), rating_unit(ratings)
     choice = _choice(errors, unit)
     places = max(2 - int(np.floor(np.log10(3 * unit))), 0)
     misses = [f"{score.rmse:,.{places}f}" for score in scores]
@@ -91,8 +91,7 @@ def _procedure(turns: int, held_out: int) -> str:
 def _errors(rehearsal: Rehearsal) -> Floats:
     """Methods × hidden ratings: estimate minus rating."""
     hidden, known = rehearsal.hidden, rehearsal.plain.ratings
-    textbook = Baseline(known)
-    models = textbook, Baseline(known, *best_damping(textbook)), rehearsal.plain, rehearsal.fit
+    models = Baseline(known), Baseline(known, *best_damping(known)), rehearsal.plain, rehearsal.fit
     estimates = [model.estimate(hidden.critic_codes, hidden.movie_codes) for model in models]
     return known.scale.limit(np.array([np.full(len(hidden), known.mean), *estimates])) - hidden.values
 

@@ -8,16 +8,12 @@ from hypothesis import strategies as st
 from gbe_excel.core.ratings import Ratings, Scale
 from gbe_excel.models import fit_method
 from gbe_excel.models.baseline import Baseline
-from gbe_excel.models.damping import CANDIDATES, best_damping
+from gbe_excel.models.damping import CANDIDATES, best_damping, left_out_losses
 from gbe_excel.models.picks import SCORE_STEPS, score_steps
-from tests.models.tables import BLANK, FIVE_STARS, from_grid, planted, sample, seeded, small_tables
+from tests.models.tables import FIVE_STARS, from_grid, planted, sample, seeded, small_tables
 
 pytestmark = pytest.mark.filterwarnings("error")
-dampings = st.sampled_from([0, 0.5, 3])
-
-
-def left_out_errors(model):
-    return model.leave_one_out().estimate - model.ratings.values
+dampings = st.sampled_from(CANDIDATES)
 
 
 def test_published_biases():
@@ -60,43 +56,28 @@ def test_damping_is_added_to_the_count():
 
 
 def test_leave_one_out_error_of_the_sample():
-    model = Baseline(sample())
-    errors, mean_errors = left_out_errors(model), model.leave_one_out().mean - model.ratings.values
-    assert np.sqrt(np.mean(errors**2)) == pytest.approx(1.003150, abs=5e-7)
-    assert np.abs(errors).mean() == pytest.approx(0.735656, abs=5e-7)
-    assert np.sqrt(np.mean(mean_errors**2)) == pytest.approx(1.039230, abs=5e-7)
+    assert np.sqrt(left_out_losses(sample())[0, 0]) == pytest.approx(1.003150, abs=5e-7)
 
 
 @seeded
 @given(small_tables(side=6, fewest=2), dampings, dampings)
 def test_leave_one_out_equals_refitting(ratings, critic_damping, movie_damping):
-    left_out = Baseline(ratings, critic_damping, movie_damping).leave_one_out()
+    errors = []
     for row, (critic, movie) in enumerate(zip(ratings.critic_codes, ratings.movie_codes, strict=True)):
         refit = Baseline(ratings.subset(np.arange(len(ratings)) != row), critic_damping, movie_damping)
-        terms = refit.mean, refit.critic_bias[critic], refit.movie_bias[movie]
-        assert [field[row] for field in left_out] == pytest.approx([*terms, np.clip(sum(terms), 1, 5)])
+        errors.append(np.clip(refit.estimate(critic, movie), 1, 5) - ratings.values[row])
+    loss = left_out_losses(ratings)[CANDIDATES.index(critic_damping), CANDIDATES.index(movie_damping)]
+    assert loss == pytest.approx(np.mean(np.square(errors)))
 
 
-def test_leaving_out_the_only_rating_leaves_nothing():
-    left_out = np.array(Baseline(from_grid([[3, BLANK]])).leave_one_out())
-    assert left_out.shape == (4, 1)
-    assert np.isnan(left_out).all()
-
-
-def test_best_damping_has_the_lowest_leave_one_out_error():
-    ratings = sample()
-    losses = {
-        (critic, movie): np.sum(left_out_errors(Baseline(ratings, critic, movie)) ** 2)
-        for critic in CANDIDATES
-        for movie in CANDIDATES
-    }
-    assert best_damping(Baseline(ratings)) == min(losses, key=losses.get)
+def test_of_equally_good_dampings_the_least_is_chosen():
+    assert best_damping(from_grid(np.full((4, 4), 3))) == (0, 0)
 
 
 def test_best_damping_of_a_large_table_is_near_noise_over_spread():
     ratings, _ = planted(6000, 12, filled=0.4, rank=0, bias=0.5, noise=1)
     assert len(ratings) > 20_000
-    assert best_damping(Baseline(ratings))[0] in (3, 5, 7)
+    assert best_damping(ratings)[0] in (3, 5, 7)
 
 
 @seeded

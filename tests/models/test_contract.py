@@ -151,3 +151,13 @@ for method in METHODS:
 print(sorted({"scipy", "pandas"} & set(sys.modules)))
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
+
+
+def test_picks_rest_on_evidence_unless_the_setting_is_lowered(method):
+    grid = planted(60, 40)[0].grid()
+    grid[:, :2] = BLANK
+    grid[0, 1] = 16
+    model = fit_method(from_grid(grid, Scale(-10, 16)), method)
+    assert not {"m0", "m1"} & set(model.recommend(n=40).movie)
+    model.fewest = 0
+    assert {"m0", "m1"} <= set(model.recommend(n=40).movie)

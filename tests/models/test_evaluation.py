@@ -28,7 +28,7 @@ def test_the_sample_is_cross_validated_and_its_estimates_are_called_rough():
     assert "in 10 turns" in result.procedure
     assert result.verdict.startswith("Treat the estimates as rough.")
     assert f"off by {result.scores[1].rmse:.2f}" in result.summary
-    assert result.best_damping == best_damping(Baseline(sample()))
+    assert result.best_damping == best_damping(sample())
     assert result == evaluate(sample())
 
 

@@ -32,7 +32,9 @@ def descend(
     for steps_left in reversed(range(steps)):
         scaled = precondition(downhill)
         size = _inner(scaled, downhill)
-        direction, last_size = scaled + direction * (size / last_size), size
+        direction *= size / last_size
+        direction += scaled
+        last_size = size
         change, resistance = pairs.dots(direction, partners), penalty(direction)
         weighted_change = weights * change
         curvature = _inner(weighted_change, change) + _inner(direction, resistance)
@@ -79,9 +81,13 @@ def principal_axes(points: Singles, floor: float = 0.0) -> Singles:
     return np.asarray(precise @ axes[:, kept][:, ::-1], np.float32)
 
 
+def column_sums(points: Singles) -> Singles:
+    """As `sum(axis=0)`, which is ten times slower on a tall, narrow array."""
+    return np.ones(len(points), np.float32) @ points
+
+
 def _unit_columns(points: Singles) -> Singles:
-    scaled: Singles = points / np.linalg.norm(points, axis=0)
-    return scaled
+    return points * np.reciprocal(np.sqrt(column_sums(np.square(points))))
 
 
 def _inner(left: Singles, right: Singles) -> float:

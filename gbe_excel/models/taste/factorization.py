@@ -9,8 +9,8 @@ honest: a factor is penalized by how unsure its partners are, and errors count a
 
 import numpy as np
 
-from gbe_excel.models.taste.algebra import LinearMap, descend, singular_vectors
-from gbe_excel.models.taste.habits import prior_features, viewing_habits
+from gbe_excel.models.taste.algebra import LinearMap, column_sums, descend, singular_vectors
+from gbe_excel.models.taste.habits import Habits
 from gbe_excel.models.taste.pairs import Pairs, Singles
 
 _RANK = 24
@@ -30,10 +30,10 @@ _FAINT = 1e-5  # the mean square of a dimension that is no longer worth its time
 class Side:
     """What is believed of every critic, or of every movie. Column 0 is the bias; the rest are factors."""
 
-    def __init__(self, pairs: Pairs, habits: Singles, bias: Singles, factors: Singles) -> None:
-        self.pairs, self.habits = pairs, habits
-        self.features = prior_features(pairs, habits)
+    def __init__(self, habits: Habits, bias: Singles, factors: Singles) -> None:
+        self.pairs, self.habits, self.features = habits
         self.squared_features = np.square(self.features)
+        self.feature_lengths = column_sums(self.squared_features)[:, None]
         self.means: Singles = np.column_stack([bias, factors])
         self.variances: Singles = np.zeros_like(self.means)
         self.spread: Singles = np.array(
@@ -57,66 +57,61 @@ class _Prior:
 
     def __init__(self, side: Side) -> None:
         self._side = side
+        self._spread = np.tile(side.spread, (len(side.means), 1))  # broadcasting a short row is slow
         self._weight_spread = np.tile(side.feature_spread, (side.features.shape[1], 1))
         self._weight_spread[0] = _LEVEL_SPREAD
-        lengths = side.squared_features.sum(axis=0)[:, None]
-        self._shrinkage = self._weight_spread / (side.spread + self._weight_spread * lengths)
+        self._shrinkage = self._weight_spread / (side.spread + self._weight_spread * side.feature_lengths)
 
-    def precision_times(self, means: Singles) -> Singles:
-        return self._deviations(means) / self._side.spread
+    def penalty(self, caution: Singles) -> LinearMap:
+        """caution + the prior's precision."""
+        features = self._side.features
+        diagonal, core = caution + np.reciprocal(self._spread), self._shrinkage / self._side.spread
+        return lambda x: diagonal * x - features @ (core * (features.T @ x))
 
     def solver(self, evidence: Singles) -> LinearMap:
         """Nearly (evidence + the prior's precision)⁻¹, by Woodbury's identity with a diagonal core."""
         features = self._side.features
-        variances, unsure, weight_variances = self._posterior(evidence)
+        unsure, weight_variances = self._posterior(evidence)
         return lambda x: (
-            variances * x + unsure * (features @ (weight_variances * (features.T @ (unsure * x))))
+            unsure * (self._spread * x + features @ (weight_variances * (features.T @ (unsure * x))))
         )
 
     def learn(self, evidence: Singles) -> None:
         """Set the side's variances, and re-estimate each spread as Σ deviation² / degrees of freedom."""
         side = self._side
-        side.variances, unsure, weight_variances = self._posterior(evidence)
-        weights = self._weights(side.means)
-        deviations = np.square(self._deviations(side.means)).sum(axis=0)
+        unsure, weight_variances = self._posterior(evidence)
+        side.variances = unsure * self._spread
+        weights = self._shrinkage * (side.features.T @ side.means)
+        deviations = np.square(side.means - side.features @ weights)
         # The first guess keeps a tenth of a degree of freedom, so that a spread is never 0 / 0.
-        side.spread = (deviations + _GUESSED_SPREAD / 10) / ((1 - unsure).sum(axis=0) + 0.1)
+        side.spread = (column_sums(deviations) + _GUESSED_SPREAD / 10) / (column_sums(1 - unsure) + 0.1)
         freedom = (1 - weight_variances / self._weight_spread)[1:].sum(axis=0)
         side.feature_spread = (np.square(weights[1:]).sum(axis=0) + _GUESSED_FEATURE_SPREAD) / (freedom + 1)
 
-    def _deviations(self, means: Singles) -> Singles:
-        return means - self._side.features @ self._weights(means)
-
-    def _weights(self, means: Singles) -> Singles:
-        weights: Singles = self._shrinkage * (self._side.features.T @ means)
-        return weights
-
-    def _posterior(self, evidence: Singles) -> tuple[Singles, Singles, Singles]:
-        """The variance of each value, the share of its prior spread that this is, and the variances of W."""
-        side = self._side
-        unsure: Singles = np.reciprocal(1 + evidence * side.spread)
-        weight_precision = side.squared_features.T @ (evidence * unsure) + 1 / self._weight_spread
-        return unsure * side.spread, unsure, np.reciprocal(weight_precision)
+    def _posterior(self, evidence: Singles) -> tuple[Singles, Singles]:
+        """The share of its prior spread that each value's variance is, and the variances of W."""
+        unsure: Singles = np.reciprocal(1 + evidence * self._spread)
+        weight_precision = self._side.squared_features.T @ (evidence * unsure) + 1 / self._weight_spread
+        return unsure, np.reciprocal(weight_precision)
 
 
 class Factorization:
     """Only the ratings where `used` is 1 are fitted, but `errors` is kept up to date for all of them."""
 
     def __init__(
-        self, pairs: Pairs, values: Singles, used: Singles, critic_bias: Singles, movie_bias: Singles
+        self, habits: tuple[Habits, Habits], values: Singles, used: Singles, biases: tuple[Singles, Singles]
     ) -> None:
+        pairs, (critic_bias, movie_bias) = habits[0].pairs, biases
         self.used = used
         self.errors: Singles = values - critic_bias[pairs.rows] - movie_bias[pairs.columns]
         self.noise = max(float(np.average(np.square(self.errors), weights=used)), _LEAST_NOISE)
-        critic_habits, movie_habits = viewing_habits(pairs)
         # The smaller side has more ratings to a name, so it gives the better start. Started from the larger
         # side, the dimensions would begin as copies of its noise.
-        sides = [(pairs, critic_habits, critic_bias), (pairs.flipped(), movie_habits, movie_bias)]
         order = 1 if len(critic_bias) >= len(movie_bias) else -1
-        larger, smaller = sides[::order]
-        start = _starting_factors(larger[0], self.errors * used, smaller[1])
-        self._larger = Side(*larger, np.zeros((len(larger[2]), start.shape[1]), np.float32))
-        self._smaller = Side(*smaller, start)
+        (larger, smaller), (larger_bias, smaller_bias) = habits[::order], biases[::order]
+        start = _starting_factors(larger.pairs, self.errors * used, smaller.vectors)
+        self._larger = Side(larger, larger_bias, np.zeros((len(larger_bias), start.shape[1]), np.float32))
+        self._smaller = Side(smaller, smaller_bias, start)
         self.critics, self.movies = (self._larger, self._smaller)[::order]
 
     def sweep(self) -> None:
@@ -136,7 +131,9 @@ class Factorization:
     def weights(self) -> Singles:
         """How much each rating counts, relative to one of ordinary noise."""
         pairs = self.critics.pairs
-        return self.used / (self.critics.noisiness[pairs.rows] * self.movies.noisiness[pairs.columns])
+        return self.used / (
+            self.critics.noisiness.take(pairs.rows) * self.movies.noisiness.take(pairs.columns)
+        )
 
     def _refit(self, side: Side, other: Side) -> None:
         pairs, prior = side.pairs, _Prior(side)
@@ -144,9 +141,9 @@ class Factorization:
         partners[:, 0], partner_variances[:, 0] = 1, 0  # a bias is a factor whose partner is exactly 1
         squares = np.square(partners)
         weights = self.weights() / self.noise
-        other_doubt = other.doubt[pairs.columns]
+        other_doubt = other.doubt.take(pairs.columns)
         # 1 / (noise + both doubts): the precision of a rating's error, had it been left out.
-        precisions = weights / (1 + weights * (side.doubt[pairs.rows] + other_doubt))
+        precisions = weights / (1 + weights * (side.doubt.take(pairs.rows) + other_doubt))
         by_precision = pairs.matrix(precisions)
         evidence, caution = by_precision @ squares, by_precision @ partner_variances
         descend(
@@ -155,16 +152,18 @@ class Factorization:
             partners,
             self.errors,
             weights,
-            lambda x: caution * x + prior.precision_times(x),
+            prior.penalty(caution),
             prior.solver(pairs.matrix(weights) @ squares + caution),
             _STEPS,
         )
         prior.learn(evidence)
         # Σ variance × partner², averaged over a row's ratings; a typical partner stands in if none is used.
-        typical = squares.mean(axis=0) / 100
+        typical = column_sums(squares) / (100 * len(squares))
         side.doubt = np.einsum("nk,nk->n", side.variances, evidence + typical) / (evidence[:, 0] + typical[0])
         # A left-out error is error × (1 + weight × doubts), and error × left-out error estimates the noise.
-        surprises = weights * np.square(self.errors) * (1 + weights * (side.doubt[pairs.rows] + other_doubt))
+        surprises = (
+            weights * np.square(self.errors) * (1 + weights * (side.doubt.take(pairs.rows) + other_doubt))
+        )
         self._learn_noise(side, pairs.totals(surprises), pairs.totals(self.used))
 
     def _learn_noise(self, side: Side, surprises: Singles, counts: Singles) -> None:
@@ -182,7 +181,7 @@ def _starting_factors(pairs: Pairs, errors: Singles, column_habits: Singles) -> 
     rows, columns = len(pairs.row_counts), len(pairs.column_counts)
     # A thin table cannot support many dimensions, and surplus ones slow the real ones down.
     affordable = int(len(pairs) / max((rows * columns) ** 0.5, rows / 3))
-    rank = min(_RANK, affordable, columns - 1)
+    rank = min(_RANK, affordable, 2 * columns // 3)
     from_errors = rank - min(max(rank - _ERROR_STARTS, 0), _HABIT_STARTS, column_habits.shape[1])
     evened = errors / (pairs.row_counts[pairs.rows] ** 0.25 * pairs.column_counts[pairs.columns] ** 0.5)
     axes = singular_vectors(pairs.matrix(evened.astype(np.float32)), from_errors)[1]

@@ -4,8 +4,11 @@ Critics who watch the same movies tend to agree, and so do movies with the same 
 singular vectors of the who-rated-what matrix give each critic and movie a place among the others.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
+from gbe_excel.core.ratings import Ratings
 from gbe_excel.models.taste.algebra import principal_axes, ridge, singular_vectors
 from gbe_excel.models.taste.pairs import Pairs, Singles
 
@@ -16,18 +19,29 @@ _NEIGHBOUR_STRENGTH = np.full(1, 8, np.float32)
 _ROUNDING = 1e-6
 
 
-def viewing_habits(pairs: Pairs) -> tuple[Singles, Singles]:
-    """A vector for each row and each column: centred, on orthogonal axes, and of length 1 on average."""
+class Habits(NamedTuple):
+    """Those of every critic, or of every movie, that has a rating."""
+
+    pairs: Pairs  # with this side as its rows
+    vectors: Singles  # centred, on orthogonal axes, and of length 1 on average
+    features: Singles  # orthogonal columns from which bias and factors are guessed: 1, habits and count
+
+
+def viewing_habits(ratings: Ratings) -> tuple[Habits, Habits]:
+    """The critics' and the movies'."""
+    critics, movies = np.cumsum(ratings.critic_counts > 0), np.cumsum(ratings.movie_counts > 0)
+    pairs = Pairs(
+        critics[ratings.critic_codes] - 1, movies[ratings.movie_codes] - 1, (critics[-1], movies[-1])
+    )
     busyness = pairs.row_counts[pairs.rows] * pairs.column_counts[pairs.columns]
     rows, columns = singular_vectors(pairs.matrix(busyness.astype(np.float32) ** -_BUSY_DISCOUNT), _AXES)
-    return _standardized(rows), _standardized(columns)
+    return _habits(pairs, _standardized(rows)), _habits(pairs.flipped(), _standardized(columns))
 
 
-def prior_features(pairs: Pairs, habits: Singles) -> Singles:
-    """Orthogonal columns from which a row's bias and factors are guessed: 1, its habits and its count."""
+def _habits(pairs: Pairs, vectors: Singles) -> Habits:
     log_counts = _standardized(np.log1p(pairs.row_counts, dtype=np.float32)[:, None])
-    varying = _standardized(np.hstack([habits, _COUNT_WEIGHT * log_counts]))
-    return np.hstack([np.ones((len(habits), 1), np.float32), varying])
+    varying = _standardized(np.hstack([vectors, _COUNT_WEIGHT * log_counts]))
+    return Habits(pairs, vectors, np.hstack([np.ones((len(vectors), 1), np.float32), varying]))
 
 
 def neighbour_factors(

@@ -11,6 +11,7 @@ from gbe_excel.models.base import Progress, portion
 from gbe_excel.models.folds import FEWEST_FOR_TASTE, check_sets
 from gbe_excel.models.regularized import Regularized
 from gbe_excel.models.taste.fit import Fit
+from gbe_excel.models.taste.habits import viewing_habits
 from gbe_excel.models.taste.trial import Trial
 from gbe_excel.models.taste.trust import NORMAL_MULTIPLIER, judge
 
@@ -36,7 +37,8 @@ def learn_taste(plain: Regularized, progress: Progress) -> Taste:
     ratings = plain.ratings
     if len(ratings) < FEWEST_FOR_TASTE:
         return Taste(Fit.without_taste(plain), NORMAL_MULTIPLIER, [])
-    trials = [Trial(ratings, check) for check in check_sets(len(ratings))]
+    habits = viewing_habits(ratings)
+    trials = [Trial(ratings, habits, check) for check in check_sets(len(ratings))]
     step = _CHECKING / len(trials)
     for done, trial in enumerate(trials):
         trial.sweep_while_it_helps(portion(progress, done * step, step))

@@ -8,11 +8,11 @@ from gbe_excel.models.regularized import Regularized, rating_unit
 from gbe_excel.models.taste.compression import compress
 from gbe_excel.models.taste.factorization import Factorization, Side
 from gbe_excel.models.taste.fit import Fit, Terms
-from gbe_excel.models.taste.habits import neighbour_factors
-from gbe_excel.models.taste.pairs import Pairs, Singles, paired_dots
+from gbe_excel.models.taste.habits import Habits, neighbour_factors
+from gbe_excel.models.taste.pairs import Singles, paired_dots
 from gbe_excel.models.taste.trust import Checks, Trust
 
-_FEWEST_SWEEPS, _MOST_SWEEPS, _LAST_SWEEPS = 4, 20, 2
+_FEWEST_SWEEPS, _MOST_SWEEPS = 4, 20
 _WORTHWHILE = 1e-3  # the share by which a sweep must lower the check set's squared error
 _CRITICS_NOISE_SHARE = 0.7
 # The least that a dimension must move a standardized estimate. Neighbours work through many faint ones.
@@ -25,22 +25,18 @@ class Trial:
     The factorization is standardized, and leaves out critics and movies that have no rating.
     """
 
-    def __init__(self, ratings: Ratings, check: Flags) -> None:
+    def __init__(self, ratings: Ratings, habits: tuple[Habits, Habits], check: Flags) -> None:
         self._ratings, self._check, self._unit = ratings, np.flatnonzero(check), rating_unit(ratings)
         self._rated_critics, self._rated_movies = ratings.critic_counts > 0, ratings.movie_counts > 0
-        self._pairs = Pairs(
-            (np.cumsum(self._rated_critics) - 1)[ratings.critic_codes],
-            (np.cumsum(self._rated_movies) - 1)[ratings.movie_codes],
-            (int(self._rated_critics.sum()), int(self._rated_movies.sum())),
-        )
+        self._pairs = habits[0].pairs
         self.hidden = ratings.subset(check)
-        self.plain = biases = Regularized(ratings.subset(~check))
+        self.plain = plain = Regularized(ratings.subset(~check))
+        critic_bias = plain.critic_bias[self._rated_critics] + plain.mean - ratings.mean
         self._factorization = Factorization(
-            self._pairs,
+            habits,
             self._standardized(ratings.values - ratings.mean),
             (~check).astype(np.float32),
-            self._standardized(biases.critic_bias[self._rated_critics] + biases.mean - ratings.mean),
-            self._standardized(biases.movie_bias[self._rated_movies]),
+            (self._standardized(critic_bias), self._standardized(plain.movie_bias[self._rated_movies])),
         )
         self._plain_errors = self._factorization.errors[self._check]
 
@@ -71,9 +67,10 @@ class Trial:
 
     def take_in_check_set(self, progress: Progress) -> None:
         self._factorization.used = np.ones_like(self._factorization.used)
-        for done in range(_LAST_SWEEPS):
+        sweeps = max(round(10 * len(self.hidden) / len(self._ratings)), 1)  # one for each tenth
+        for done in range(sweeps):
             self._factorization.sweep()
-            progress((done + 1) / _LAST_SWEEPS)
+            progress((done + 1) / sweeps)
 
     def blend(self, plain: Regularized, trust: Trust) -> Fit:
         """The regularized biases, moved by each part as far as it is trusted, as one set of factors."""

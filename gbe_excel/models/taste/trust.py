@@ -46,7 +46,7 @@ def judge(check_sets: list[Checks], ratings: Ratings) -> tuple[Trust, float]:
     )
     # A range is limited to the scale, so an estimate beyond an end covers a rating at that end.
     misses = np.abs(ratings.scale.limit(checks.values - errors) - checks.values)
-    shown = float(np.quantile(misses / np.sqrt(variances), COVERAGE))
+    shown = float(np.sort(misses / np.sqrt(variances))[int(COVERAGE * len(misses))])
     return trust, shown + (NORMAL_MULTIPLIER - shown) * _MULTIPLIER_DOUBT / (len(errors) + _MULTIPLIER_DOUBT)
 
 
