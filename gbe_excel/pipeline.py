@@ -131,7 +131,7 @@ def _read(source: Sources, options: Options, most_ratings: int | None = None) ->
             raise InputError(f"A source is a path, a URL or a DataFrame, not {type(part).__name__}.")
     if len(parts) > 1 and not options.combine:
         raise InputError("Several sources need combine=True. For a result each, call once for each.")
-    return read(parts if len(parts) > 1 else parts[0], options, most_ratings)  # type: ignore[arg-type]
+    return read(parts if len(parts) > 1 else parts[0], options, most_ratings)
 
 
 def _informed(model: AnyModel, settings: Settings, provenance: Provenance) -> AnyModel:
@@ -221,7 +221,8 @@ def _chosen_destination(
 
 
 def _settings(reading: Reading, options: Options) -> Settings:
-    settings = replace(reading.settings, top=options.top or reading.settings.top)
+    settings = Settings(**(reading.saved.settings if reading.saved else {}))
+    settings = replace(settings, top=options.top or settings.top)
     if options.damping:
         return replace(settings, critic_damping=options.damping[0], movie_damping=options.damping[1])
     return settings
@@ -235,6 +236,8 @@ def _content(reading: Reading, options: Options) -> Content:
     model = Baseline(ratings, settings.critic_damping, settings.movie_damping)
     _informed(model, settings, reading.provenance)
     has_course_example = COURSE_EXAMPLE[0] in ratings.critics and COURSE_EXAMPLE[1] in ratings.movies
-    pair = options.explain or reading.marked or (COURSE_EXAMPLE if has_course_example else None)
+    saved = reading.saved.pair if reading.saved else ("", "")
+    kept = saved if saved[0] in ratings.critics and saved[1] in ratings.movies else None
+    pair = options.explain or kept or reading.marked or (COURSE_EXAMPLE if has_course_example else None)
     example = (model.critic_code(pair[0]), model.movie_code(pair[1])) if pair else ratings.first_blank()
     return Content(model, settings, reading.provenance, example)

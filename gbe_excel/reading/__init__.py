@@ -1,6 +1,6 @@
-"""Source → cells → table → `Ratings`, with a note for every guess."""
+"""Source → cells → plan → `Ratings`, with a question for every close call and a note for every guess."""
 
-from gbe_excel.reading.reader import read
-from gbe_excel.reading.result import Reading
+from gbe_excel.reading.preview import Preview, Role, preview
+from gbe_excel.reading.reader import Reading, read
 
-__all__ = ["Reading", "read"]
+__all__ = ["Preview", "Reading", "Role", "preview", "read"]

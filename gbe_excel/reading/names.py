@@ -4,10 +4,13 @@ import re
 import unicodedata
 from collections.abc import Callable
 
-from gbe_excel.errors import Problem
-from gbe_excel.reading.findings import Findings, listed, quoted
+from gbe_excel.core.nouns import Noun
+from gbe_excel.core.provenance import Note
+from gbe_excel.errors import InputError, Problem
+from gbe_excel.reading.sources.cells import Cells
 from gbe_excel.reading.sources.limits import LONGEST_NAME
-from gbe_excel.reading.values.spelling import plain
+from gbe_excel.reading.vocabulary import plain
+from gbe_excel.reading.wording import MOST_NAMED, listed, notes_of_a_kind, quoted
 
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff\ufffe\uffff]")
 _PRIVATE = re.compile(r"[^\s@]+@[^\s@]+\.[A-Za-z]{2,}|^\d{1,3}(\.\d{1,3}){3}$")
@@ -20,12 +23,12 @@ def tidy(text: str) -> str:
     return " ".join((text if text.isascii() else unicodedata.normalize("NFC", text)).split())
 
 
-def tidy_all(texts: list[str]) -> list[str]:
-    """Most columns need no tidying, which one look at all of their text shows."""
-    joined = f" {' '.join(filter(None, texts))} "
-    return (
-        texts if joined.isascii() and joined.isprintable() and "  " not in joined else list(map(tidy, texts))
-    )
+def joined_texts(cells: Cells) -> list[str]:
+    """Each row's cells as one tidy text. Most need no tidying, which one look at all of them shows."""
+    columns = [cells.column_texts(column) for column in range(len(cells.columns))]
+    texts = columns[0] if len(columns) == 1 else list(map(" ".join, zip(*columns, strict=True)))
+    whole = f" {' '.join(filter(None, texts))} "
+    return texts if whole.isascii() and whole.isprintable() and "  " not in whole else list(map(tidy, texts))
 
 
 def same_name_key(name: str) -> str:
@@ -40,17 +43,23 @@ def is_private(name: str) -> bool:
     return "." in name and len(name) <= LONGEST_NAME and bool(_PRIVATE.search(name))
 
 
-def settle(names: list[str], noun: str, cell_of: Callable[[int], str], findings: Findings) -> list[str]:
-    """The names made unique by a suffix. Look-alikes are reported, never merged."""
-    too_long = [cell_of(index) for index, name in enumerate(names) if len(name) > LONGEST_NAME]
-    if too_long:
-        message = f"A {noun}'s name may have at most {LONGEST_NAME:,} characters. Shorten {listed(too_long)}."
-        findings.problems.append(Problem(message, tuple(too_long[:10])))
-    _report_look_alikes(names, noun, cell_of, findings)
-    taken = set(names)
-    if len(taken) == len(names):
-        return names
+def private_among(names: list[str]) -> list[int]:
+    """Most lists hold none, which one look at all of their text shows."""
+    if not re.search(r"@|\+\d|\d[ .)-]\d", "\0".join(names)):
+        return []
+    return [index for index, name in enumerate(names) if is_private(name)]
 
+
+def settle(names: list[str], noun: Noun, cell_of: Callable[[int], str]) -> tuple[list[str], list[Note]]:
+    """The names made unique by a suffix. Look-alikes are reported, never merged."""
+    if max(map(len, names), default=0) > LONGEST_NAME:
+        cells = [cell_of(index) for index, name in enumerate(names) if len(name) > LONGEST_NAME]
+        message = f"A name may have at most {LONGEST_NAME:,} characters. Shorten {listed(cells)}."
+        raise InputError(Problem(message, tuple(cells[:MOST_NAMED])))
+    look_alikes = _look_alikes(names, noun, cell_of)
+    if look_alikes is None:
+        return names, []
+    taken = set(names)
     unique, renamed = list(names), []
     last_suffix: dict[str, int] = {}
     for index, name in enumerate(names):
@@ -63,18 +72,16 @@ def settle(names: list[str], noun: str, cell_of: Callable[[int], str], findings:
         last_suffix.setdefault(name, 1)
     notes = (
         (
-            f"Another {noun} is called {quoted(names[index])}, so this one is {quoted(unique[index])}.",
+            f"Another {noun.one} is called {quoted(names[index])}, so this one is {quoted(unique[index])}.",
             cell_of(index),
         )
         for index in renamed
     )
-    findings.note_each("Repeated name", len(renamed), notes, matters=True)
-    return unique
+    return unique, look_alikes + notes_of_a_kind("Repeated name", len(renamed), notes, matters=True)
 
 
-def _report_look_alikes(
-    names: list[str], noun: str, cell_of: Callable[[int], str], findings: Findings
-) -> None:
+def _look_alikes(names: list[str], noun: Noun, cell_of: Callable[[int], str]) -> list[Note] | None:
+    """None if no two names are even alike."""
     # One pass over all names as a single text is many times faster than a pass for each.
     text = "\0".join(names)
     if not text.isascii():
@@ -82,8 +89,9 @@ def _report_look_alikes(
     text = f"\0{text.lower()}\0".replace("\0the ", "\0").replace(", the\0", "\0").replace("&", "and")
     signs = {ord(sign): None for sign in set(text) if not (sign.isalnum() or sign == "\0")}
     keys = text.translate(signs).split("\0")[1:-1]
-    if len(set(keys)) == len(keys) or len(keys) != len(names):
-        return
+    keys = keys if len(keys) == len(names) else names
+    if len(set(keys)) == len(keys):
+        return None
     first_with: dict[str, int] = {}
     pairs = [
         (first, index)
@@ -93,9 +101,9 @@ def _report_look_alikes(
     notes = (
         (
             f"{quoted(names[index])} looks like {quoted(names[first])} in {cell_of(first)}; "
-            f"they were kept as two {noun}s.",
+            f"they were kept as two {noun.many}.",
             cell_of(index),
         )
         for first, index in pairs
     )
-    findings.note_each("Near-duplicate", len(pairs), notes, matters=True)
+    return notes_of_a_kind("Near-duplicate", len(pairs), notes, matters=True)

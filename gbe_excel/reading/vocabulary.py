@@ -1,8 +1,21 @@
-"""The words that the reader knows. All are lower case, without accents or apostrophes."""
+"""The words that the reader knows. They only add weight to what a table's structure shows."""
+
+import unicodedata
+
+_TYPOGRAPHY = str.maketrans("‐‑‒–—―−⁄", "-------/", "’‘`´\ufe0f\u200b\ufeff")
+
+
+def plain(text: str) -> str:
+    """The form in which words are kept: lower case, without accents or apostrophes."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKD", text.replace("½", " 1/2")).translate(_TYPOGRAPHY)
+        text = "".join(letter for letter in text if not unicodedata.combining(letter))
+    text = " ".join(text.replace("'", "").casefold().split())
+    return text.rstrip(".!") or text
 
 
 def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
+    return frozenset(word if word.isascii() else plain(word) for word in text.split())
 
 
 def _phrases(text: str) -> frozenset[str]:
@@ -18,7 +31,8 @@ NOT_RATED = _phrases(
     not available, not sure, unsure, dont know, do not know, i dont know, idk, dont remember, cant remember,
     cant say, unfamiliar, unfamiliar (n/a), prefer not to say, prefer not to answer, want to see,
     want to watch, to watch, to read, pas vu, non vu, nicht gesehen, no vista, no visto, no la he visto,
-    no la vi, nao vi, nao assisti, non visto, niet gezien, not yet, i havent, i have not, i have no idea"""
+    no la vi, nao vi, nao assisti, non visto, niet gezien, brak oceny, keine angabe, no aplica, ns/nc,
+    not yet, i havent, i have not, i have no idea"""
 )
 # "Haven't seen it" is a denial and then a verb; any few words may follow.
 DENIALS = _words("not never havent hasnt hadnt didnt dont cant cannot no havnt yet")
@@ -55,75 +69,114 @@ WORD_SCALES = tuple(
         > agree, somewhat agree > strongly agree""",
         """very unfavorably > somewhat unfavorably > neutral, neither favorably nor unfavorably (neutral)
         > somewhat favorably > very favorably""",
+        "sehr schlecht > schlecht > mittel, mittelmassig, neutral > gut > sehr gut",
+        "tres mauvais > mauvais > moyen > bon, bien > tres bon, tres bien, excellent",
+        "muy malo, muy mala > malo, mala > regular > bueno, buena > muy bueno, muy buena, excelente",
+        "pessimo, muito ruim > ruim > regular > bom > otimo, muito bom, excelente",
         "one, one star > two, two stars > three, three stars > four, four stars > five, five stars",
         "* > ** > *** > **** > *****",
     )
 )
 SCALE_WORDS = frozenset(word for scale in WORD_SCALES for word in scale)
 STEP_LABELS = SCALE_WORDS | _words("lowest worst low meh decent fine high fantastic perfect best highest")
-YES_OR_NO = _words("yes no y n true false maybe seen watched") | {"seen it"}
+BEST_WORDS = _words("best favorite favourite highest top most first beste meilleur mejor melhor")
+YES_OR_NO = _words("yes no y n true false maybe seen watched ja nein oui non si sim nao") | {"seen it"}
 FULL_STARS, EMPTY_STARS = "★⭐🌟✭✮✯⭑", "☆✩⭒"
 
 # In a header, or at the start of a row.
 
-CRITIC_WORDS = _words(
-    """critic critics user users username reviewer reviewers rater raters person persons people viewer viewers
-    watcher friend friends student students member members respondent respondents responder participant
-    participants customer reader judge voter who nickname initials kritiker nutzer benutzer usuario
-    utilisateur critique persona personne interviewee surveyee"""
+# A header that is one of these nouns gives the result its wording.
+CRITIC_NOUNS = _words(
+    """critic user reviewer rater viewer watcher friend student member respondent participant customer reader
+    judge juror voter taster panelist panellist assessor evaluator examiner adjudicator marker grader consumer
+    listener annotator employee attendee worker expert"""
 )
-MOVIE_WORDS = _words(
-    """movie movies film films title titles item items book books show shows product game album song anime
-    flick series isbn asin tconst filme titel titre titulo pelicula livre libro buch"""
+MOVIE_NOUNS = _words(
+    """movie film item book show product game album song track anime entry contestant competitor candidate
+    applicant proposal project poster paper talk course workshop sample wine beer cider whisky coffee tea
+    cheese dish recipe restaurant hotel episode joke photo video speaker"""
+)
+CRITIC_WORDS = CRITIC_NOUNS | _words(
+    """username person people responder who nickname initials interviewee surveyee staff jury kritiker nutzer
+    benutzer teilnehmer mitglied bewerter prufer richter usuario utilisateur utente critique critico persona
+    personne pessoa juge juez jurado juiz giudice degustateur catador evaluador avaliador participante membre
+    miembro gebruiker deelnemer uzytkownik osoba sedzia uzivatel anvandare kullanici пользователь участник
+    судья эксперт 用户 评委 评审 品酒员 評価者 審査員 ユーザー
+    사용자"""
+)
+MOVIE_WORDS = MOVIE_NOUNS | _words(
+    """title flick series isbn asin tconst const stimulus filename filme titel titre titulo titolo tytul
+    pelicula livre libro livro buch boek ksiazka produit producto produto prodotto produkt produk vin vino wein
+    bier biere cerveza echantillon muestra amostra probe projet proyecto projekt фильм книга название товар
+    电影 作品 商品 书名 映画 タイトル 영화"""
 )
 RATING_WORDS = _words(
-    """rating ratings rate score scores star stars ranking vote grade value review bewertung nota puntuacion
-    calificacion voto"""
+    """rating rate score star ranking vote grade mark point value review liking bewertung punkte note nota
+    notation puntuacion puntaje puntos calificacion valoracion avaliacao voto punteggio ocena hodnoceni betyg
+    cijfer puan nilai оценка балл 评分 分数 得分 評価 点数 평점"""
 )
-NAME_WORDS = _words("name names nom nombre nome naam")
-FIRST_NAME_WORDS = _words("first firstname fname forename given vorname prenom")
-LAST_NAME_WORDS = _words("last lastname lname surname family nachname apellido")
-ID_WORDS = _words("id ids index idx key no num number nr row rownames code uuid pk sr sl serial")
+OWN_WORDS = _words("my your mine meine ma mon mi minha mia moja mijn моя ваша 我的")
+NAME_WORDS = _words(
+    "name nom nombre nome naam namn navn nimi nazwa jmeno isim nama имя фио 姓名 名前 氏名 이름"
+)
+FIRST_NAME_WORDS = _words("first firstname fname forename given vorname prenom voornaam imie")
+LAST_NAME_WORDS = _words("last lastname lname surname family nachname apellido cognome nazwisko фамилия")
+ID_WORDS = _words("id index idx key no num number nr row rownames code uuid pk sr sl serial lp 编号 序号")
 ID_ABBREVIATIONS = {"uid": "user id", "mid": "movie id", "iid": "item id"}
 SUMMARY_WORDS = _words(
-    """average averages avg avgs ave mean means median mode total totals subtotal sum count counts std stdev
-    stddev sd deviation variance var min max minimum maximum highest lowest range spread rank bias biases
-    baseline mu overall diff difference n responses votes percent predicted prediction estimate scale
-    best worst mittelwert durchschnitt summe gesamt moyenne promedio media"""
+    """average avg ave mean median mode total subtotal sum count std stdev stddev sd deviation variance var min
+    max minimum maximum highest lowest range spread rank bias baseline mu overall diff difference n responses
+    votes percent predicted prediction estimate scale best worst mittelwert durchschnitt schnitt summe gesamt
+    anzahl rang moyenne somme promedio media suma totale gemiddelde totaal srednia prumer среднее итого сумма
+    平均 总分 合计 合計 평균"""
 )
 SUMMARY_ENDINGS = _words("average avg mean median total subtotal")  # as in "Season 1 average"
 SUMMARY_WORDS_THAT_ARE_NAMES = _words("max min mu n sd ave")
 SEEN_WORDS = _words("seen watched rated read viewed unseen missing")
-PLURAL_MOVIE_WORDS = _words("movies films books titles")
 SITE_WORDS = _words(
     "imdb rotten tomatoes rt metacritic metascore letterboxd goodreads tmdb fandango flixster audience"
 )
-# Details of a movie also show that the rows of a table are movies.
-MOVIE_DETAIL_WORDS = SITE_WORDS | _words(
-    """genre genres director directors author authors runtime length pages released release mpaa studio
-    cast publisher picked picker chosen chooser selected suggested nominated host hosted budget"""
+YEAR_WORDS = _words("year released release jahr annee ano anno jaar rok год 年份")
+MAKER_WORDS = _words("director author artist brewery maker winery regisseur autor auteur автор режиссер")
+MOVIE_DETAIL_WORDS = (
+    SITE_WORDS
+    | MAKER_WORDS
+    | _words(
+        """genre runtime length pages released release mpaa studio cast publisher picked picker chosen chooser
+        selected suggested nominated host hosted budget abv ibu vintage gatunek жанр"""
+    )
 )
-DETAIL_WORDS = MOVIE_DETAIL_WORDS | _words(
-    """timestamp date time datetime day week month year years start end started completion completed
-    submitted created modified updated recorded duration seconds minutes hours email mail address ip
-    phone mobile zip zipcode postcode postal city state country region location latitude longitude age
-    gender sex race ethnicity income education occupation job major birth birthday dob height weight
-    household siblings group type school level size children class section semester cohort team status
-    progress finished consent language channel distribution collector custom external reference comment
-    comments feedback notes remark remarks reason favorite favourite fav link url points zeitstempel
-    horodateur alter edad geschlecht period session round meeting wave condition batch term gpa
-    experience frequency result attendance marital kids interest category bracket"""
+CRITIC_DETAIL_WORDS = _words("age gender sex email alter geschlecht edad sexo sexe idade wiek возраст 性别")
+TIME_WORDS = _words(
+    "timestamp date time datetime created submitted zeitstempel horodateur datum fecha data дата 时间 日期"
 )
-ROW_DETAIL_WORDS = MOVIE_DETAIL_WORDS | _words("year date age gender id")
+DETAIL_WORDS = (
+    MOVIE_DETAIL_WORDS
+    | CRITIC_DETAIL_WORDS
+    | YEAR_WORDS
+    | (TIME_WORDS - {"data"})
+    | _words(
+        """day week month start end started completion completed modified updated recorded duration seconds
+        minutes hours mail address ip phone mobile zip zipcode postcode postal city state country region
+        location latitude longitude race ethnicity income education occupation job major birth birthday dob
+        height weight household siblings group type school level size children class section semester cohort
+        team status progress finished consent language channel distribution collector custom external
+        reference comment feedback notes remark reason favorite favourite fav link url period session round
+        meeting wave condition batch term gpa experience frequency result attendance marital kids interest
+        category bracket price cost segment department tenure manager supervisor order preis prix precio
+        kommentar commentaire comentario"""
+    )
+)
+ROW_DETAIL_WORDS = MOVIE_DETAIL_WORDS | _words("year date age gender id price weight")
 # Words that say nothing about what a column holds.
-FILLER_WORDS = _words(
-    """the a an any not of per by for in to all each your you my our is are what whats which please enter
-    full and or did do would how this it optional s us club global grand standard weighted combined final
-    data recipient response survey record submission entry"""
+FILLER_WORDS = OWN_WORDS | _words(
+    """the a an any not of per by for in to all each you our is are what whats which please enter full and or
+    did do would how this it optional s us club global grand standard weighted combined final data recipient
+    response survey record submission de del du des der la le el votre ton tu su seu dein ihr"""
 )
 HABIT_WORDS = _words("often many old frequently")
-OTHER_TOPICS = HABIT_WORDS | _words("genre genres important importance agree statements character characters")
-TALLY_WORDS = _words("star stars rated rating ratings score scored count votes number n of x")
+OTHER_TOPICS = HABIT_WORDS | _words("genre important importance agree statements character characters")
+TALLY_WORDS = _words("star rated rating score scored count votes number n of x")
 NUMBER_WORDS = {word: str(number) for number, word in enumerate(["one", "two", "three", "four", "five"], 1)}
 SURVEY_SUBHEADINGS = _phrases("response, open-ended response")
 

@@ -1,105 +1,175 @@
-"""The scale: 1 to 5, unless the ratings as a whole plainly use another."""
+"""The scale: what the table states, or else 1 to 5, unless the ratings as a whole plainly use another."""
 
+import math
+import re
+from collections import Counter
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from gbe_excel.core.ratings import Flags, Floats, Scale
-from gbe_excel.errors import Choice
-from gbe_excel.reading.entries import Entries
-from gbe_excel.reading.findings import counted, quoted
+from gbe_excel.core.ratings import Codes, Flags, Floats, Scale
+from gbe_excel.errors import Choice, Problem
+from gbe_excel.reading.values.numbers import Spellings, missing_choice
+from gbe_excel.reading.values.spelling import is_computed
+from gbe_excel.reading.wording import counted, listed
 
-USUAL = Scale(1, 5)
 _PLAIN_SHARE = 0.15
-_LESSER_TOPS: dict[float, float] = {10: 7, 100: 20}  # ratings that stay this low may be out of either
+_PLENTY = 100  # ratings, among which the top of the scale would surely have been given
+_RANGE = re.compile(r"(?<![\w.-])([01]) ?(?:-|–|to|bis|à|a|\.\.) ?(\d\d?|100)(?![\w.-]*\d)")
+_ENDS = re.compile(r"\b([01]) ?(?:=|being|is)\D+(\d\d?) ?(?:=|being|is)(?!.*\d ?=)")
+_OUT_OF = re.compile(r"(?:out of|(?:^|[ (\[])/|\bsur|\bmax\.?) ?(\d\d?|100)\b")
 
 
 class Judged(NamedTuple):
     scale: Scale
-    question: str = ""  # about the numbers in `asked`, which are then not reported as strays
-    choices: tuple[Choice, ...] = ()
+    question: Problem | None = None
     asked: tuple[float, ...] = ()
 
 
-def scale_choice(low: float, high: float, label: str = "") -> Choice:
-    return Choice(label or f"The scale is {Scale(low, high)}", {"scale": (float(low), float(high))})
+def stated_in(headers: list[str]) -> tuple[float | None, float]:
+    """The ends that most headers give, as in "Dune (1-4)" or "Score out of 20"; None and 0 if they don't."""
+    found: Counter[tuple[float | None, float]] = Counter()
+    for header in (header[:500].lower() for header in headers[:50]):
+        if match := _RANGE.search(header) or _ENDS.search(header):
+            found[float(match[1]), float(match[2])] += 1
+        elif match := _OUT_OF.search(header):
+            found[None, float(match[1])] += 1
+    ends, count = found.most_common(1)[0] if found else ((None, 0), 0)
+    return ends if 2 * count > len(headers[:50]) and ends[1] > 1 else (None, 0)
 
 
-def missing_choice(texts: list[str]) -> Choice:
-    return Choice(f'{" or ".join(texts)} means "not rated"', {"missing": tuple(texts)})
+class ScaleEvidence:
+    """`owners` give each cell's critic and movie, as codes that broadcast to the cells."""
 
+    def __init__(self, said: Spellings, owners: list[Codes], parts: int) -> None:
+        self.said, self.owners, self.parts = said, owners, parts
+        self.total = self.uses(~np.isnan(said.numbers))
+        self.distinct = np.unique(said.numbers[~np.isnan(said.numbers)])
 
-def judge_scale(entries: Entries, numbers: Floats, distinct: Floats, stated_top: float) -> Judged:
-    """`numbers` has a number or NaN for each entry; `distinct` has each number once, sorted."""
-    total = int(np.count_nonzero(~np.isnan(numbers)))
-    top = stated_top or USUAL.high
-    if not stated_top:
-        for floor, candidate, fewest_steps in ((5, 10, 2), (10, 100, 3)):
-            steps = distinct[(distinct > floor) & (distinct <= candidate)]
-            if len(steps) and _are_widespread(entries, (numbers > floor) & (numbers <= candidate), total):
-                is_everything = not (distinct[distinct > 0] <= floor).any()
-                top = candidate if len(steps) >= fewest_steps or is_everything else top
+    @cached_property
+    def numbers(self) -> Floats:
+        return self.said.cell_numbers()
 
-    within = distinct[(distinct > 0) & (distinct <= top)]
-    highest = float(within.max(initial=0))
-    low = 0.0 if top == 100 else USUAL.low
-    if (within[within >= 1] % 1).any() and within[0] < low:
-        low = 0.5 if within[0] >= 0.5 and not (within * 2 % 1).any() else 0.0
-    scale = Scale(low, top)
+    def uses(self, chosen: Flags) -> int:
+        return int(self.said.counts[chosen].sum())
 
-    negative = distinct[distinct < 0]
-    if len(negative) > 1 and _are_widespread(entries, numbers < 0, total):
-        reach = float(np.ceil(np.abs(distinct[np.abs(distinct) <= top]).max(initial=1)))
-        question = (
-            f"The ratings run from {distinct[0]:g} to {highest:g}, as figures worked out from ratings do."
+    def are_widespread(self, above: float, up_to: float) -> bool:
+        """Not a few slips, and not one critic's or one movie's alone."""
+        count = self.uses((self.said.numbers > above) & (self.said.numbers <= up_to))
+        if count == self.total or count < max(3, min(_PLAIN_SHARE * self.total, 30 + self.total / 50)):
+            return count == self.total > 0
+        cells = (self.numbers > above) & (self.numbers <= up_to)
+        return all(
+            np.ptp(owner) == 0 or np.ptp(np.broadcast_to(owner, cells.shape)[cells]) > 0
+            for owner in self.owners
         )
-        question += " Are they the ratings themselves?"
-        return Judged(Scale(-reach, reach), question, (scale_choice(-reach, reach),))
-    if codes := [code for code in (0.0, -1.0) if code in distinct]:
-        return _ask_about_codes(codes, numbers, scale)
-    if not stated_top and highest <= (lesser := _LESSER_TOPS.get(top, -1)):
-        question = f"The highest rating is {highest:g}. What are the ratings out of?"
-        return Judged(scale, question, (scale_choice(low, lesser), scale_choice(low, top)))
-    if not stated_top and top == 100 and (small := _on_a_smaller_scale(entries, numbers)):
-        question = (
-            f"Most ratings are out of 100, but none of {quoted(small)} is above 10. "
-            "If those are on another scale, convert them or leave them out."
-        )
-        return Judged(scale, question, (scale_choice(low, top, "All are out of 100"),))
-    return Judged(scale)
 
+    def _tops(self) -> list[float]:
+        """The plausible highest ratings, the likeliest first."""
+        out_of = self.said.out_of
+        for top in np.unique(out_of[out_of > 0]).tolist():
+            if 3 * self.uses(out_of == top) >= self.total:
+                return [top]
+        for floor, usual, lesser in ((10, 100, 20), (5, 10, 7)):
+            steps = self.distinct[(self.distinct > floor) & (self.distinct <= usual)]
+            is_gapless = len(steps) > 1 + (floor > 5) or not (self.distinct[self.distinct > 0] <= floor).any()
+            if len(steps) and (is_gapless or steps[0] <= floor + 1) and self.are_widespread(floor, usual):
+                highest = math.ceil(steps[-1])
+                if highest > lesser:
+                    return [usual]
+                is_reached = self.total >= _PLENTY and is_gapless and highest in steps
+                return (
+                    [highest]
+                    if is_reached
+                    else list(dict.fromkeys([highest if highest < 7 else lesser, usual]))
+                )
+        return [1] if len(self.distinct) > 2 and 0 <= self.distinct[0] < self.distinct[-1] <= 1 else [5]
 
-def _on_a_smaller_scale(entries: Entries, numbers: Floats) -> str:
-    """The first critic or movie with several ratings that are all tiny."""
-    for codes, names in ((entries.critic_codes, entries.critics), (entries.movie_codes, entries.movies)):
-        small, large = (
-            np.bincount(codes[chosen], minlength=len(names)) for chosen in (numbers <= 10, numbers > 10)
-        )
-        if len(found := np.flatnonzero((small > 2) & (large == 0))):
-            return names[int(found[0])]
-    return ""
+    def choice(self, label: str, scale: Scale, **more: tuple[str, ...]) -> Choice:
+        ends = (float(scale.low * self.parts), float(scale.high * self.parts))
+        return Choice(label.format(scale), {**more, "scale": ends})
 
+    def judge(self, stated_low: float | None, stated_top: float) -> Judged:
+        fits = stated_top and not self.are_widespread(stated_top, math.inf)
+        stated_low, tops = (stated_low, [stated_top]) if fits else (None, self._tops())
+        within = self.distinct[(self.distinct > 0) & (self.distinct <= tops[0])]
+        low = stated_low if stated_low is not None else 0.0 if tops[0] in (1, 100) else 1.0
+        if len(within) > 1 and (within[within >= 1] % 1).any() and within[0] < low:
+            low = 0.5 if within[0] >= 0.5 and not (within * 2 % 1).any() else 0.0
+        scale = Scale(low, tops[0])
+        if doubt := self._unlike_ratings(scale, is_stated=bool(fits)):
+            reach = math.ceil(np.abs(self.distinct[np.abs(self.distinct) <= 100]).max(initial=1))
+            scale = Scale(-reach, reach) if self.distinct[0] < 0 else Scale(0, max(tops[0], reach))
+            choice = self.choice("They are ratings, from {}", scale)
+            return Judged(scale, Problem(f"{doubt} Are these really the ratings?", choices=(choice,)))
 
-def _are_widespread(entries: Entries, marked: Flags, total: int) -> bool:
-    """Not a few slips, and not one critic's or one movie's alone."""
-    count = int(np.count_nonzero(marked))
-    if count == total:
-        return True
-    sides = (entries.critic_codes, entries.critics), (entries.movie_codes, entries.movies)
-    is_shared = (
-        all(len(names) == 1 or np.ptp(codes[marked]) > 0 for codes, names in sides) if count else False
-    )
-    return count >= max(3, _PLAIN_SHARE * total) and is_shared
+        codes = [code for code in (0.0, -1.0) if code in self.distinct]
+        if stated_low == 0 or (low == 0 and self._are_zeros_in_step(tops[0])):
+            codes = [code for code in codes if code]
+        if not codes and len(tops) == 1:
+            return Judged(scale)
+        return self._question(codes, [Scale(low, top) for top in tops], within)
 
+    def _are_zeros_in_step(self, top: float) -> bool:
+        """On a fine scale, a few zeros are no more than other low marks would lead one to expect."""
+        zeros, low_marks = self.said.numbers == 0, (self.said.numbers > 0) & (self.said.numbers <= top / 10)
+        return self.uses(zeros) <= max(self.total / 200, self.uses(low_marks))
 
-def _ask_about_codes(codes: list[float], numbers: Floats, scale: Scale) -> Judged:
-    """0 and -1 are how many people write "not seen", and how others write "terrible"."""
-    texts = [f"{code:g}" for code in codes]
-    said, choices = " or ".join(texts), [missing_choice(texts)]
-    if len(codes) > 1:
-        both = {"missing": ("-1",), "scale": (0.0, float(scale.high))}
-        choices.append(Choice('-1 means "not rated", and 0 is the lowest rating', both))
-    choices.append(scale_choice(min(codes), scale.high, f"{min(codes):g} is the lowest rating"))
-    cells = counted(int(np.isin(numbers, codes).sum()), "cell")
-    question = f'Does {said} mean "not rated", or is it the lowest rating? It stands in {cells}'
-    return Judged(scale, question, tuple(choices), tuple(codes))
+    def _unlike_ratings(self, scale: Scale, *, is_stated: bool) -> str:
+        """Why the numbers as a whole do not look like people rating things."""
+        if (self.distinct < 0).sum() > 1 and self.are_widespread(-math.inf, -1e-9):
+            return f"The numbers run from {self.distinct[0]:g} to {self.distinct[-1]:g}, as differences do."
+        if is_stated or self.parts > 1:
+            return ""
+        if 2 * self.uses(is_computed(self.said.numbers)) > self.total and not self.said.out_of.any():
+            return "Most numbers have several decimals, as averages, estimates and measurements do."
+        if 1 < len(self.said.area.columns) < 50 and len(self.said.area) >= 20 and len(self.distinct) > 15:
+            lows, highs = np.fmin.reduce(self.numbers), np.fmax.reduce(self.numbers)
+            if np.nanmax(lows) > np.nanmin(highs) and not np.isnan(self.numbers).any():
+                return "The columns cover ranges that do not even overlap, as different measures do."
+        for owner in self.owners if scale.high == 100 and not self.said.out_of.any() else ():
+            codes = np.broadcast_to(owner, self.numbers.shape)
+            small, large = (
+                np.bincount(codes[chosen], minlength=owner.max() + 1)
+                for chosen in (self.numbers <= 10, self.numbers > 10)
+            )
+            if self.total < 20 * _PLENTY and ((small > 2) & (large == 0)).any():
+                cell = np.argwhere(codes == ((small > 2) & (large == 0)).argmax())[-1]
+                where = self.said.area.address(*cell)
+                return f"Most numbers are out of 100, but those in line with {where} may be out of 10."
+        return ""
+
+    def _question(self, codes: list[float], scales: list[Scale], within: Floats) -> Judged:
+        """0 and -1 are how many people write "not seen", and how others write "terrible"."""
+        highest = within.max(initial=0)
+        texts = tuple(f"{code:g}" for code in codes)
+        sentences, choices = [], []
+        if codes:
+            is_code = np.isin(self.said.numbers, codes)
+            cells, count = self.said.addresses(is_code), self.uses(is_code)
+            sentences.append(
+                f'Does {" or ".join(texts)} mean "not rated", or is it the lowest rating? '
+                f"It stands in {counted(count, 'cell')}: {listed(cells, count)}."
+            )
+        if len(scales) > 1:
+            sentences.append(f"The highest rating is {highest:g}. What are the ratings out of?")
+        for scale in scales:
+            ending = ", and the scale is {}" if len(scales) > 1 else ""
+            unseen = missing_choice(*texts)
+            if not codes:
+                choices.append(self.choice("The scale is {}", scale))
+                continue
+            choices.append(self.choice(unseen.label + ending, scale, missing=texts) if ending else unseen)
+            top = highest if self.total >= _PLENTY and highest in (1, 2, 3, 4) else scale.high
+            if len(codes) > 1:
+                choices.append(
+                    self.choice('-1 means "not rated"; the scale is {}', Scale(0, top), missing=("-1",))
+                )
+            choices.append(
+                self.choice(f"{min(codes):g} is the lowest rating{ending}", Scale(min(codes), top))
+            )
+        if len(scales) > 1 and highest == 6 and not codes:
+            choices.append(missing_choice("6"))
+        problem = Problem(" ".join(sentences), cells if codes else (), tuple(choices))
+        return Judged(scales[0], problem, tuple(codes))

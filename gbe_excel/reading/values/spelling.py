@@ -3,7 +3,6 @@
 import datetime
 import math
 import re
-import unicodedata
 from enum import Enum, IntEnum
 from typing import Any
 
@@ -13,6 +12,7 @@ from numpy.typing import NDArray
 from gbe_excel.core.ratings import Objects
 from gbe_excel.options import Options
 from gbe_excel.reading import vocabulary
+from gbe_excel.reading.vocabulary import plain
 
 Kinds = NDArray[np.uint8]
 CellCodes = NDArray[np.int32]
@@ -44,7 +44,7 @@ _UNRATED: Meaning = (Kind.UNRATED, math.nan, 0)
 _LONGEST_RATING = 100
 
 _NUMBER = r"(?P<number>[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+))"
-_PLAIN = re.compile(_NUMBER + r"(?P<exponent>e[-+]?\d{1,2})?")
+_PLAIN = re.compile(_NUMBER + r"(?P<exponent>e[-+]?\d{1,3})?")
 _UNIT = rf"(?: ?(?:stars?|star\(s\)|points?|pts?|\*|[{vocabulary.FULL_STARS}]+))?"
 _MARKED = re.compile(
     rf"{_NUMBER}(?P<half> 1/2)?{_UNIT}(?: ?(?:/|out of|of) ?(?P<top>[1-9]\d*){_UNIT}|(?P<percent> ?%))?"
@@ -64,7 +64,6 @@ _ALTERNATIVES = re.compile(r"/|(?<=\w) \(|\)$")
 _ADVICE = re.compile(r"(dont|do not|never) (ever )?(watch|see)\b")  # a verdict, unlike "didn't watch"
 _LETTERS = re.compile(r"[a-z]+")
 _DIGIT = re.compile(r"\d")
-_TYPOGRAPHY = str.maketrans("‐‑‒–—―−⁄", "-------/", "’‘`´\ufe0f\u200b\ufeff")
 
 
 def as_text(value: object) -> str:
@@ -74,15 +73,6 @@ def as_text(value: object) -> str:
     if isinstance(value, float):
         return str(int(value)) if value.is_integer() and abs(value) < 1e18 else f"{value:.15g}"
     return str(value.value if isinstance(value, Formula) else value)
-
-
-def plain(text: str) -> str:
-    """The form in which the vocabulary is kept."""
-    if not text.isascii():
-        text = unicodedata.normalize("NFKD", text.replace("½", " 1/2")).translate(_TYPOGRAPHY)
-        text = "".join(letter for letter in text if not unicodedata.combining(letter))
-    text = " ".join(text.replace("'", "").casefold().split())
-    return text.rstrip(".!") or text
 
 
 def _says_not_rated(text: str) -> bool:
@@ -124,11 +114,17 @@ def _meaning_of_text(text: str) -> Meaning:
         return Kind.SPELLED, len(match[1]) + (0.5 if match[2] else 0), 0
     if match := _LABELLED.fullmatch(text) or _LABEL_FIRST.fullmatch(text):
         if _says_not_rated(match["label"]):  # "0 - Haven't seen it"
-            return _UNRATED
+            return Kind.UNRATED, _number(match), 0
         # Without a mark between them, "12 Monkeys" and "2 hours" would be ratings.
         if match.groupdict().get("mark", "").strip() or match["label"] in vocabulary.STEP_LABELS:
             return Kind.SPELLED, _number(match), 0
     return _TEXT
+
+
+def label_of(text: str) -> str:
+    """The words of "4 - Good"."""
+    match = _LABELLED.fullmatch(plain(text)) or _LABEL_FIRST.fullmatch(plain(text))
+    return match["label"] if match else ""
 
 
 class Lexicon:
@@ -162,6 +158,9 @@ class Lexicon:
     def text(self, code: int | np.integer[Any]) -> str:
         return as_text(self.values[code])
 
+    def is_taught(self, code: int | np.integer[Any]) -> bool:
+        return self._key(self.text(code)) in self._taught
+
     @staticmethod
     def _key(text: str) -> str | float:
         """A number stands for all its spellings: 0, 0.0 and "0,0"."""
@@ -194,7 +193,7 @@ def is_rating(kinds: Kinds) -> NDArray[np.bool_]:
 
 def is_computed(numbers: NDArray[np.float64]) -> NDArray[np.bool_]:
     """People give 3.5 or 3.25 or 3.7; only arithmetic gives 3.67."""
-    with np.errstate(invalid="ignore"):
+    with np.errstate(all="ignore"):
         return (np.abs(numbers * 20 - np.round(numbers * 20)) > 1e-6) & np.isfinite(numbers)
 
 

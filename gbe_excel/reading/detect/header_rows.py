@@ -5,17 +5,18 @@ import re
 import numpy as np
 
 from gbe_excel.core.ratings import Flags, Floats
-from gbe_excel.reading.headers import NAME_ROLES, Role, asks_for_ratings, heading
+from gbe_excel.reading.detect.headings import NAME_TOPICS, Topic, heading
+from gbe_excel.reading.detect.profile import shared_words
+from gbe_excel.reading.detect.titles import asks_for_ratings
 from gbe_excel.reading.names import tidy
-from gbe_excel.reading.profile import shared_words
 from gbe_excel.reading.sources.cells import Cells
 from gbe_excel.reading.values.spelling import Kind, is_answer
 from gbe_excel.reading.vocabulary import SURVEY_SUBHEADINGS
 
-_TOP_ROWS, _TOP_CELLS = 500, 200_000
+_TOP_ROWS, _TOP_CELLS = 300, 20_000
 _MOST_ROWS_ABOVE = 60
-_CODE = re.compile(r'(q|qid|question|movie|film|column|var|v)[ _]?\d+([_.]\w+)?|\{"ImportId.*', re.IGNORECASE)
-_MAIN_ROLES = (*NAME_ROLES, Role.FIRST_NAME, Role.RATING)
+_CODE = re.compile(r"(q|qid|question|movie|film|column|var|v)[ _]?\d+([_.]\w+)?|\{.ImportId.*", re.IGNORECASE)
+_MAIN_TOPICS = (*NAME_TOPICS, Topic.FIRST_NAME, Topic.RATING)
 _UNNAMED = re.compile(r"Unnamed: \d+|\.\.\.\d+")
 
 
@@ -44,7 +45,7 @@ class Top:
         shares: Floats = (marked * self._weights).sum(axis=-1)
         return shares
 
-    def roles(self, row: int, among: tuple[Role, ...] = tuple(Role)) -> int:
+    def telling_headers(self, row: int, among: tuple[Topic, ...] = tuple(Topic)) -> int:
         """How many of the row's cells say what their column is, and do not recur in it."""
         texts = np.flatnonzero(self.cells.kinds[row] == Kind.TEXT)[:30]
         return sum(
@@ -64,7 +65,7 @@ class Top:
         if self.share(self.filled[row]) < 0.9 or len(set(codes.tolist())) < len(codes) - 1:
             return False
         corner = heading(self.cells.text(row, 0))
-        if corner.is_exact and corner.role is not Role.SUMMARY and self.roles(row):
+        if corner.is_exact and corner.topic is not Topic.SUMMARY and self.telling_headers(row):
             return True
         numbers = self.cells.numbers[row, self.columns]
         is_blank_corner = not self.filled[row, 0] and self.filled[row + 1 :, 0].all() and len(codes) > 1
@@ -77,7 +78,7 @@ class Top:
     def is_name_of_index(self, row: int) -> bool:
         """A pivot table writes what its rows are in a row of its own, below the header."""
         is_lone = row < len(self.cells) and self.filled[row, 0] and self.filled[row].sum() == 1
-        return bool(is_lone and self.roles(row, _MAIN_ROLES))
+        return bool(is_lone and self.telling_headers(row, _MAIN_TOPICS))
 
     def title_count(self, row: int) -> int:
         texts = self.cells.take(columns=self.filled[row] & self.columns).row_texts(row)
@@ -96,7 +97,9 @@ def _header_rows(top: Top) -> tuple[list[int], int]:
     searched = range(min(_MOST_ROWS_ABOVE, len(top.cells)))
     if not top.columns.any():
         widths = top.filled.sum(axis=1)
-        best = max(searched, key=lambda row: (2 * widths[row] > widths.max(), top.roles(row) > 0, -row))
+        best = max(
+            searched, key=lambda row: (2 * widths[row] > widths.max(), top.telling_headers(row) > 0, -row)
+        )
         return [best], best
 
     is_data = top.share(top.answers) >= 0.5
@@ -112,10 +115,16 @@ def _header_rows(top: Top) -> tuple[list[int], int]:
         if top.is_header(row):
             candidates.append(row)
         elif top.answers[row].any():
-            if not top.roles(first) and top.roles(row, _MAIN_ROLES) and top.is_header_of_numbers(row):
+            if (
+                not top.telling_headers(first)
+                and top.telling_headers(row, _MAIN_TOPICS)
+                and top.is_header_of_numbers(row)
+            ):
                 return [row], row
             break
-    best = max(candidates, key=lambda row: (top.title_count(row), top.roles(row, _MAIN_ROLES), -row))
+    best = max(
+        candidates, key=lambda row: (top.title_count(row), top.telling_headers(row, _MAIN_TOPICS), -row)
+    )
     rows = [best]
     while rows[-1] + 1 in candidates and _continues_header(top, rows[-1] + 1, best):
         rows.append(rows[-1] + 1)

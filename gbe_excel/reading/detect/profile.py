@@ -1,30 +1,32 @@
-"""What each column holds, in the few figures that the rules need."""
+"""What each column holds, in the few figures that the evidence needs."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from gbe_excel.core.ratings import Flags
-from gbe_excel.reading.findings import quoted
-from gbe_excel.reading.headers import Heading, heading
-from gbe_excel.reading.sources.cells import Cells, column_letters
-from gbe_excel.reading.values.spelling import Kind, is_computed, is_rating, plain
-from gbe_excel.reading.vocabulary import YES_OR_NO
+from gbe_excel.reading.detect.headings import Heading, heading
+from gbe_excel.reading.names import is_private
+from gbe_excel.reading.sources.cells import Cells
+from gbe_excel.reading.values.spelling import Kind, is_computed, is_rating
+from gbe_excel.reading.vocabulary import YES_OR_NO, plain
+from gbe_excel.reading.wording import column_name
 
-_SAMPLE_ROWS, _SAMPLE_CELLS = 6_000, 1_000_000
+_SAMPLE_ROWS, _SAMPLE_CELLS = 1_200, 120_000
 _LAST_ROWS = 10
 _MOST_SHARED_WORDS = 1_000
+_EXAMPLES = 60
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Column:
     """Counts are over a sample of a tall table's rows; every cell is checked later, when it is read."""
 
+    sample: Cells
     position: int
     number: int  # in the source
     header: str
-    heading: Heading
-    rows: int
     filled: int  # neither empty nor "not rated"
     unrated: int
     ratings: int
@@ -33,6 +35,7 @@ class Column:
     texts: int
     dates: int
     numbers: int
+    fractions: int
     computed: int
     distinct: int
     low: float  # NaN without numbers, as are the next two
@@ -40,32 +43,42 @@ class Column:
     high: float
     counts_up: bool  # 1, 2, 3 …
 
+    def __post_init__(self) -> None:
+        self.heading: Heading = heading(self.header)
+        self.rows = len(self.sample)
+        self.is_text = 2 * self.texts > self.filled
+        self.is_dates = 2 * self.dates > self.filled
+        self.is_rated = 2 * self.ratings >= self.filled > 0
+        self.is_whole = self.numbers == self.filled > 0 == self.fractions
+        self.repeats = 1 < self.distinct <= 0.8 * self.filled
+
     @property
     def name(self) -> str:
-        return f"column {column_letters(self.number)}" + (f" ({quoted(self.header)})" if self.header else "")
+        return column_name(self.number, self.header)
+
+    @cached_property
+    def examples(self) -> list[str]:
+        """Its first few different values."""
+        return list(dict.fromkeys(filter(None, self.sample.column_texts(self.position))))[:_EXAMPLES]
 
     @property
-    def is_text(self) -> bool:
-        return 2 * self.texts > self.filled
+    def is_private(self) -> bool:
+        return self.is_text and 2 * sum(map(is_private, self.examples)) > len(self.examples)
 
     @property
-    def is_rated(self) -> bool:
-        return 2 * self.ratings >= self.filled > 0
-
-    @property
-    def repeats(self) -> bool:
-        return 1 < self.distinct <= 0.8 * self.filled
+    def is_years(self) -> bool:
+        return self.numbers > self.filled / 2 and 1850 <= self.middle <= self.high <= 2100
 
 
-def sample(body: Cells) -> Cells:
+def _sample(body: Cells) -> Cells:
     """The first rows, which show runs and sequences, and others spread over the rest.
 
     Rows of totals are left out, since they would make any column look off the scale.
     """
-    half = max(100, min(_SAMPLE_ROWS, _SAMPLE_CELLS // max(1, len(body.columns))) // 2)
-    if len(body) > 2 * half:
+    half = max(50, min(_SAMPLE_ROWS, _SAMPLE_CELLS // max(1, len(body.columns))) // 2)
+    if len(body) > 2 * half + _LAST_ROWS:
         spread = np.linspace(half, len(body) - 1 - _LAST_ROWS, half).astype(np.intp)
-        body = body.take(np.concatenate([np.arange(half), spread]))
+        return body.take(np.concatenate([np.arange(half), spread]))
     ends = {*range(len(body))[:3], *range(len(body))[-_LAST_ROWS:]}
     totals = [row for row in ends if _is_labelled_summary(body.take([row], slice(20)))]
     return body.take(np.delete(np.arange(len(body)), totals)) if 0 < len(totals) < len(body) else body
@@ -97,7 +110,7 @@ def shared_words(cells: Cells) -> Flags:
 
 
 def profile(body: Cells, headers: list[str]) -> list[Column]:
-    cells = sample(body)
+    cells = _sample(body)
     kinds, numbers = cells.kinds, cells.numbers
     filled = kinds > Kind.UNRATED
     codes = np.sort(np.where(filled, cells.codes, 0), axis=0)
@@ -114,19 +127,16 @@ def profile(body: Cells, headers: list[str]) -> list[Column]:
         (kinds == Kind.TEXT).sum(axis=0),
         (kinds == Kind.DATE).sum(axis=0),
         count,
+        (numbers > np.floor(numbers)).sum(axis=0),
         is_computed(numbers).sum(axis=0),
         np.count_nonzero(np.diff(codes, axis=0, prepend=0), axis=0),
         ordered[0],
         ordered[last // 2, across],
         ordered[last, across],
-        (np.diff(first, axis=0) == 1).sum(axis=0) >= max(1, 0.8 * (len(first) - 1)),
+        (first[1:] == first[:-1] + 1).sum(axis=0) >= max(1, 0.8 * (len(first) - 1)),
     )
-    return [
-        Column(position, number, header, heading(header), len(cells), *values)
-        for position, (number, header, *values) in enumerate(
-            zip(body.columns.tolist(), headers, *(figure.tolist() for figure in figures), strict=True)
-        )
-    ]
+    lines = zip(body.columns.tolist(), headers, *(figure.tolist() for figure in figures), strict=True)
+    return [Column(cells, position, *line) for position, line in enumerate(lines)]
 
 
 def usual_top(columns: list[Column]) -> float:

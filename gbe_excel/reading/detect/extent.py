@@ -5,8 +5,7 @@ import re
 import numpy as np
 
 from gbe_excel.core.ratings import Codes, Flags
-from gbe_excel.reading.findings import Findings
-from gbe_excel.reading.headers import heading
+from gbe_excel.reading.detect.headings import heading
 from gbe_excel.reading.sources.cells import Cells
 from gbe_excel.reading.values.spelling import Kind, is_answer, is_computed, is_rating
 
@@ -25,8 +24,8 @@ class _Rows:
     def __init__(self, body: Cells, answer_columns: Flags) -> None:
         self.body = body
         self.answers = body.take(columns=answer_columns)
-        self.has_answers: Flags = np.count_nonzero(is_answer(self.answers.kinds), axis=1) > 0
-        self.has_labels: Flags = (self.answers.kinds == Kind.TEXT).any(axis=1)
+        self.has_answers: Flags = np.asarray(is_answer(self.answers.kinds).any(axis=1))
+        self.has_labels: Flags = np.asarray((self.answers.kinds == Kind.TEXT).any(axis=1))
         self.after_gap: Flags = np.diff(body.rows, prepend=body.rows[0]) > 1
         others = body.take(columns=~answer_columns)
         first = others.take(np.flatnonzero(self.has_answers)[:_ROWS_EXAMINED])
@@ -71,27 +70,21 @@ class _Rows:
         return len(steps) > max(2, len(labels) / 2) and not is_rating(labels_above.kinds).any()
 
 
-def rows_of_first_table(body: Cells, header_rows: Cells, answer_columns: Flags, findings: Findings) -> Flags:
-    keep = np.ones(len(body), bool)
-    if not len(body) or not answer_columns.any():
-        return keep
-    rows = _Rows(body, answer_columns)
+def end_of_table(body: Cells, header_rows: Cells, answer_columns: Flags) -> tuple[int, Flags]:
+    """How many rows belong to the first table, and which rows repeat its header."""
     repeated = np.zeros(len(body), bool)
-    for header in header_rows.codes[:, answer_columns]:
-        if header.any():
-            repeated |= rows.has_labels & (rows.answers.codes == header).all(axis=1)
-
-    end = _end(rows, repeated)
-    keep[end:] = False
-    if end < len(body):
-        text = "Skipped what stands below the table: notes, workings or a further table."
-        span = body.take(slice(end, None)).trimmed().span()
-        findings.note("Skipped cells", text, span, matters=bool(rows.has_answers[end:].any()))
-    again = np.flatnonzero(repeated[:end])
-    keep[again] = False
-    text = "The header is repeated here; the rows below it were read as more of the same table."
-    findings.note_each("Header", len(again), ((text, body.row_span(row)) for row in again), matters=True)
-    return keep
+    if not answer_columns.any():
+        return len(body), repeated
+    rows = _Rows(body, answer_columns)
+    labelled, size = np.flatnonzero(rows.has_labels), len(body)
+    for header in header_rows.codes:
+        if header[answer_columns].any():
+            repeated[labelled] |= (rows.answers.codes[labelled] == header[answer_columns]).all(axis=1)
+            # The same headers in another order, or with others among them, start a table of their own.
+            known = np.isin(body.codes[labelled], header[header != 0]).sum(axis=1)
+            other = labelled[(known > max(1, np.count_nonzero(header) / 2)) & ~repeated[labelled]]
+            size = min([size, *other[(other > 0) & ~rows.has_answers[other]][:1].tolist()])
+    return min(size, _end(rows, repeated)), repeated
 
 
 def _end(rows: _Rows, repeated: Flags) -> int:
@@ -113,15 +106,14 @@ def _end(rows: _Rows, repeated: Flags) -> int:
         cut = last_answered + 1 + int(gaps[0]) if len(gaps) else row
         next_answered = answered[min(answered.searchsorted(row), len(answered) - 1)]
         run_end = int(run_starts[run_starts.searchsorted(max(row, next_answered), "right")])
+        start = row + int(is_label_row[row])
+        is_apart = repeated[row] or len(gaps) or heading(rows.body.text(row, 0)).is_exact
+        ends = rows.starts_over(start, run_end) or rows.is_unlike_ratings(start, run_end)
         if repeated[row]:
-            next_header = row + 1 + int(np.append(repeated[row + 1 :], True).argmax())
-            ends = rows.repeats_names(row + 1, run_end) or rows.repeats_names(row + 1, next_header)
-            ends = ends or rows.is_unlike_ratings(row + 1, run_end)
+            next_header = start + int(np.append(repeated[start:], True).argmax())
+            ends = ends or rows.repeats_names(start, run_end) or rows.repeats_names(start, next_header)
         elif is_label_row[row]:
-            is_apart = len(gaps) or heading(rows.body.text(row, 0)).is_exact
-            ends = bool(is_apart) and rows.starts_table(row, run_end)
-        else:
-            ends = rows.starts_over(row, run_end) or rows.is_unlike_ratings(row, run_end)
+            ends = bool(is_apart) and (ends or rows.starts_table(row, run_end))
         if ends:
             return _before_footnotes(rows, last_answered, cut)
     return _before_footnotes(rows, int(answered[-1]), size)

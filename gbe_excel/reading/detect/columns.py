@@ -1,0 +1,249 @@
+"""Which columns of a grid hold no ratings. Each piece of evidence is a function; the first wins."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from itertools import pairwise
+from statistics import median
+
+import numpy as np
+
+from gbe_excel.reading import vocabulary as v
+from gbe_excel.reading.detect.headings import ID_TOPICS, NAME_TOPICS, Topic, heading
+from gbe_excel.reading.detect.profile import Column, usual_top
+from gbe_excel.reading.detect.table import IGNORED, Table
+from gbe_excel.reading.detect.titles import is_question
+from gbe_excel.reading.detect.worked_out import Finding, Lines
+
+_PLACEHOLDER = re.compile(r"Column ?\d+")
+_ENDS_AS_PROMPT = re.compile(r" [a-z]+[?:]$")  # "Anything else?", but not "Who Framed Roger Rabbit?"
+_MISTYPED_RATING = re.compile(r"\D{0,8}\d{1,2}\D{0,8}")
+_FRACTION_AS_DATE = re.compile(
+    r"\d{4}-(\d\d-(05|10)|(05|10)-\d\d)( 00:00:00)?|\d\d?-(May|Oct)|(5|10)-[A-Z][a-z]{2}"
+)
+_ENOUGH_ROWS = 20  # to call a column's range or fill unusual
+_UNLIKELY = 0.001
+
+
+class Usual:
+    """What is usual among a grid's columns, against which each one is judged."""
+
+    def __init__(self, table: Table) -> None:
+        self.titles = table.titles
+        columns = [column for column in table.columns if column not in table.ignored]
+        self.top = table.options.scale[1] if table.options.scale else usual_top(columns)
+        self.rated = rated = [column for column in columns if column.is_rated and not column.heading.is_exact]
+        worded = [column for column in columns if _is_worded(column) and not column.heading.is_exact]
+        self.has_own_words = len(worded) > max(1, len(rated) / 2)
+        self.has_standard_words = self._most(lambda column: column.words > 0)
+        self.asks_plainly = self._most(lambda column: is_question(column.header))
+        self.has_zeros = any(column.low == 0 and column.high > 1 for column in rated)
+        self.has_headers = 2 * sum(bool(column.header) for column in columns) > len(columns)
+        self.sites_are_critics = sum(map(_is_site, columns)) > len(rated)
+        self.high = median([column.high for column in rated if column.numbers] or [0])
+        self.fullest = sorted(column.filled for column in rated)[len(rated) * 3 // 5] if rated else 0
+        self.fractions = sum(column.fractions for column in rated)
+        self.ratings = sum(column.ratings for column in rated)
+
+        questions = Counter(self.titles[c.position].question for c in rated + worded * self.has_own_words)
+        self.question = max(questions, key=lambda text: (_bearing(text), questions[text]), default="")
+        self._asked = {title.text for title in self.titles if title.question == self.question}
+        self.quiz_questions = _quiz_questions(columns)
+
+    def _most(self, holds: Callable[[Column], bool]) -> bool:
+        spread = self.rated[:: 1 + len(self.rated) // 200]
+        return 2 * sum(map(holds, spread)) > len(spread)
+
+    def could_be_ratings(self, column: Column) -> bool:
+        is_varied = column.high > 2 and column.low >= 0 and not (column.computed or column.texts)
+        return column.is_rated and (column.words > 0 or (is_varied and column.high <= min(self.top, 10)))
+
+    def is_other_question(self, column: Column) -> bool:
+        title = self.titles[column.position]
+        if title.question == self.question:
+            return not (title.question or self.asks_plainly) and is_question(column.header)
+        if title.question:
+            return title.text in self._asked or _bearing(title.question) < 1
+        return title.text == column.header
+
+
+def _bearing(question: str) -> int:
+    """1 if a form's question is plainly about movies, -1 if plainly about something else."""
+    words = heading(question).words
+    return -1 if words & v.OTHER_TOPICS else int(bool(words & v.MOVIE_WORDS))
+
+
+def _quiz_questions(columns: list[Column]) -> set[Column]:
+    """In any language, a quiz follows each question with empty columns that repeat it after a fixed word."""
+    followed: dict[str, set[Column]] = {}
+    for before, column in pairwise(columns):
+        if not column.filled and before.header and column.header.endswith(f" {before.header}"):
+            followed.setdefault(column.header.removesuffix(before.header), set()).add(before)
+    most = max(followed.values(), key=len, default=set())
+    return most if len(most) > 1 else set()
+
+
+def _is_worded(column: Column) -> bool:
+    return 2 * (column.shared + column.words) > column.filled
+
+
+def _is_site(column: Column) -> bool:
+    return column.heading.names(v.SITE_WORDS) and column.numbers > 0
+
+
+def _is_detail(column: Column, usual: Usual) -> bool:
+    return column.heading.says(Topic.DETAIL, *ID_TOPICS) and not (
+        _is_site(column) and usual.sites_are_critics
+    )
+
+
+def _is_unanswered(column: Column, usual: Usual) -> bool:
+    """An empty column under a title is a movie that nobody has rated."""
+    if column.filled or column in usual.quiz_questions:
+        return False
+    is_unnamed = not column.header or _PLACEHOLDER.fullmatch(column.header)
+    is_prompt = _ENDS_AS_PROMPT.search(usual.titles[column.position].text) or usual.is_other_question(column)
+    return bool(is_unnamed or is_prompt or column.heading.is_exact or usual.quiz_questions)
+
+
+def _is_dates(column: Column, usual: Usual) -> bool:
+    if not column.is_dates:
+        return False
+    # Typed into a spreadsheet, 4/5 turns into the 5th of April or the 4th of May.
+    were_ratings = column.ratings or all(map(_FRACTION_AS_DATE.fullmatch, column.examples))
+    return column.heading.topic in (Topic.DETAIL, Topic.SUMMARY) or not column.header or not were_ratings
+
+
+def _is_text(column: Column, usual: Usual) -> bool:
+    if column.heading.says(*NAME_TOPICS) and 4 * column.ratings <= 3 * column.filled:
+        return True
+    if not (column.texts or column.words):
+        return False
+    is_no_title = column.heading.is_exact or usual.is_other_question(column)
+    if usual.has_own_words and _is_worded(column) and not is_no_title:
+        return False
+    if not column.is_text:  # a status may be "OK" throughout, and a few comments "good" or "bad"
+        is_remarks = (
+            column.heading.topic is Topic.DETAIL or column.distinct == 1 < column.filled == column.rows
+        )
+        return is_remarks and column.words > 0 and not usual.has_standard_words
+    has_ratings = 4 * column.ratings >= column.filled and column.heading.topic is not Topic.DETAIL
+    is_mistyped = column.filled <= 2 < column.rows and all(map(_MISTYPED_RATING.fullmatch, column.examples))
+    return is_no_title or not column.header or not (has_ratings or is_mistyped)
+
+
+def _is_id(column: Column, usual: Usual) -> bool:
+    if not column.is_whole:
+        return False
+    if column.heading.topic in ID_TOPICS and "id" in column.heading.words:
+        return True
+    if column.heading.says(*ID_TOPICS):  # "No" and "Key" are films too
+        return not (column.repeats and usual.could_be_ratings(column))
+    is_distinct, is_off_scale = column.distinct == column.filled, column.high > usual.top
+    if column.heading.says(*NAME_TOPICS):
+        return is_off_scale or (is_distinct and (column.counts_up or not column.position))
+    if not is_distinct or column.filled + column.unrated < column.rows:
+        return False
+    is_first_and_unheaded = not column.position and not column.header
+    if is_off_scale:
+        return is_first_and_unheaded or column.counts_up or column.rows > usual.top + 2
+    # Ratings of 1, 2, 3 in a row happen by chance; more hardly do.
+    is_told = _is_detail(column, usual) or (is_first_and_unheaded and usual.has_headers)
+    return column.counts_up and column.low <= 1 and (is_told or (not column.position and column.rows > 3))
+
+
+def _is_far_off_scale(column: Column, usual: Usual) -> bool:
+    is_large = 2 * column.numbers > column.filled and abs(column.middle) > max(10, usual.top)
+    is_unrelated = column.low > usual.top or column.high < 0 or column.heading.topic is not Topic.NONE
+    return is_large and is_unrelated and (column.filled > 2 or column.filled == column.rows)
+
+
+def _is_flag(column: Column, usual: Usual) -> bool:
+    is_binary = column.is_whole and column.low >= 0 and column.high <= 1 and usual.high > 1
+    is_mixed = column.distinct == 2 and not usual.has_zeros
+    return is_binary and column.filled > (5 if is_mixed else _ENOUGH_ROWS)
+
+
+def _is_plain_detail(column: Column, usual: Usual) -> bool:
+    if _is_site(column):
+        return not usual.sites_are_critics
+    if column.heading.says(Topic.DETAIL) or usual.is_other_question(column):
+        is_unlike = column.filled and not usual.could_be_ratings(column) and not _is_worded(column)
+        return bool(is_unlike or column.heading.words & v.HABIT_WORDS)
+    return False
+
+
+def _has_another_range(column: Column, usual: Usual) -> bool:
+    is_narrow = column.filled >= _ENOUGH_ROWS and (column.distinct == 1 or 2 * column.high <= usual.high)
+    return len(usual.rated) > 2 and (
+        is_narrow or (column.filled > 2 and column.middle > usual.top >= usual.high)
+    )
+
+
+def _has_another_step(column: Column, usual: Usual) -> bool:
+    is_alone = column.fractions == usual.fractions and usual.ratings - column.ratings >= _ENOUGH_ROWS
+    return is_alone and column.fractions > 1 and 4 * column.fractions >= column.filled
+
+
+def _has_another_fill(column: Column, usual: Usual) -> bool:
+    """Nobody skipped it, though the others have gaps, and it does not rise and fall with them."""
+    if column.filled < column.rows or (usual.fullest / column.rows) ** column.rows > _UNLIKELY:
+        return False
+    numbers = column.sample.numbers
+    others = numbers[:, [other.position for other in usual.rated[:200] if other.filled < other.rows]]
+    counts = np.isfinite(others).sum(axis=1)
+    pairs = numbers[counts > 0, column.position], np.nansum(others, axis=1)[counts > 0] / counts[counts > 0]
+    is_at_edge = (
+        any(
+            all(other.filled == other.rows for other in side)
+            for side in (usual.rated[: usual.rated.index(column)], usual.rated[usual.rated.index(column) :])
+        )
+        if column in usual.rated
+        else False
+    )
+    is_varied = len(pairs[0]) >= _ENOUGH_ROWS and np.ptp(pairs[0]) > 0 < np.ptp(pairs[1])
+    return bool(is_at_edge and is_varied and np.corrcoef(*pairs)[0, 1] < 0.2)
+
+
+Evidence = tuple[Callable[[Column, Usual], bool], Finding]
+_NO_RATINGS: tuple[Evidence, ...] = (
+    (_is_unanswered, Finding("it is empty", by_values=False)),
+    (_is_dates, Finding("it holds dates or times")),
+    (_is_text, Finding("it holds text, not ratings")),
+    (_is_id, Finding("it holds IDs or row numbers", by_values=False)),
+    (_is_far_off_scale, Finding("its numbers are far off the scale")),
+    (_is_flag, Finding("it holds only 0 and 1", by_values=False)),
+    (_is_plain_detail, Finding("it holds details, not ratings", by_values=False)),
+)
+_DOUBTS: tuple[tuple[Callable[[Column, Usual], bool], str], ...] = (
+    (_is_detail, "its header names a detail"),
+    (lambda column, usual: usual.is_other_question(column), "it answers another question"),
+    (lambda c, usual: usual.has_standard_words and c.numbers == c.filled > 2, "it holds numbers among words"),
+    (lambda column, usual: usual.has_headers and not column.header, "it has no header"),
+    (lambda c, usual: c.heading.says(*NAME_TOPICS) and c.repeats, "its header suggests names or codes"),
+    (_has_another_range, "its numbers cover another range than the rest"),
+    (_has_another_step, "it alone holds fractions"),
+    (_has_another_fill, "it has no gaps, and is unrelated to the rest"),
+)
+
+
+def judge_columns(table: Table, usual: Usual) -> dict[Column, Finding]:
+    """A finding for each column that is not plainly ratings."""
+    found = dict.fromkeys(table.ignored, Finding(IGNORED.why))
+    for column in table.columns:
+        if finding := column not in found and next(
+            (f for holds, f in _NO_RATINGS if holds(column, usual)), None
+        ):
+            found[column] = finding
+    left = [column for column in table.columns if column not in found]
+    doubts = {column: next((why for holds, why in _DOUBTS if holds(column, usual)), "") for column in left}
+    # A column that is doubted by its header is no part of any average.
+    lines = [column for column in left if not (doubts[column] and column.heading.says(Topic.DETAIL))]
+    if lines:
+        cells = lines[0].sample.take(columns=[column.position for column in lines])
+        summaries = Lines(cells, usual.top).worked_out(lambda line: lines[line].heading, range(len(lines)))
+        found |= {lines[line]: finding for line, finding in summaries.items()}
+    found = {column: Finding(why, False, False) for column, why in doubts.items() if why} | found
+    return {
+        column: found[column] for column in table.columns if column in found and column not in table.included
+    }

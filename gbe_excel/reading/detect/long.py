@@ -1,0 +1,162 @@
+"""The plan for a table with one rating a row, one person's export included."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from gbe_excel.core.nouns import Noun, Nouns
+from gbe_excel.core.provenance import Note
+from gbe_excel.errors import Choice, InputError, Problem
+from gbe_excel.options import NO_COLUMN
+from gbe_excel.reading import vocabulary as v
+from gbe_excel.reading.detect.headings import ID_TOPICS, heading, nouns_in
+from gbe_excel.reading.detect.keys import Keys
+from gbe_excel.reading.detect.profile import Column
+from gbe_excel.reading.detect.table import IGNORED, Table
+from gbe_excel.reading.plan import NO_RATINGS, NameColumns, NoRatingsError, Plan, Skip
+from gbe_excel.reading.values.spelling import Kind
+from gbe_excel.reading.wording import a, quoted
+
+_MOST_NAMES_EXAMINED = 300
+_MANY_REPEATS = 0.15
+
+
+class Long(NamedTuple):
+    """One reading of a long table. Each side's first column names it; any other adds to the name."""
+
+    critic: list[Column]  # none in one person's export
+    movie: list[Column]
+    scores: list[Column]
+
+    def choice(self, label: str, table: Table) -> Choice:
+        columns = (table.key(*self.critic) or NO_COLUMN, table.key(*self.movie), table.key(*self.scores))
+        # Naming a column of addresses would show them.
+        is_private = bool(self.critic) and self.critic[0].is_private and not table.options.keep_workbook
+        return Choice(label, {"columns": columns} | ({"anonymous": True} if is_private else {}))
+
+    def nouns(self, table: Table) -> Nouns:
+        if table.options.nouns:
+            return Nouns(*map(Noun.parse, table.options.nouns))
+        return nouns_in(*([c.header for c in side[:1] if c.heading.is_exact] for side in self[:2]))
+
+
+def as_asked(table: Table) -> Long:
+    critic, movie, scores = table.options.columns or ()
+    critics = [] if critic == NO_COLUMN and not table.find(critic) else table.find_joined(critic)
+    long = Long(critics, table.find_joined(movie), table.find_joined(scores))
+    if len({*long.critic, *long.movie, *long.scores}) < sum(map(len, long)):
+        raise InputError("The critic, the movie and the rating must be different columns.")
+    return long
+
+
+def plan_long(
+    table: Table, keys: Keys, long: Long, questions: tuple[Problem, ...], notes: list[Note]
+) -> Plan:
+    critics, movies, nouns = _name_columns(long.critic), _name_columns(long.movie), long.nouns(table)
+    dates = _dates(keys)
+    repeats = table.options.repeats or ("newest" if dates else "last")
+    if repeats == "newest" and not dates:
+        raise InputError("The newest rating cannot be told, since no column holds dates.")
+
+    used = {*long.critic, *long.movie, *long.scores}
+    skipped = {
+        column.number: IGNORED
+        if column in table.ignored
+        else Skip(f"it is not the {nouns.critic.one}, the {nouns.movie.one} or the rating")
+        for column in table.columns
+        if column not in used
+    }
+    skipped_rows = summary_rows(table, long)
+    for row in table.find_rows(table.options.include, [long.critic[:1], long.movie[:1]]):
+        skipped_rows.pop(row, None)
+    ignored = table.find_rows(table.options.ignore, [long.movie[:1], long.critic[:1]])
+    skipped_rows |= dict.fromkeys(ignored, IGNORED)
+    if len(skipped_rows) == len(table.body):
+        raise NoRatingsError(NO_RATINGS)
+    plan = table.plan(
+        skipped_rows,
+        notes,
+        layout="long",
+        ratings={column.number: column.header for column in sorted(long.scores, key=lambda c: c.number)},
+        critics=critics,
+        movies=movies,
+        skipped_columns=skipped,
+        repeats=repeats,
+        dates=dates.number if dates else None,
+        fills_down=any(_is_written_once(table, side[0], long.scores[0]) for side in long[:2] if side),
+        nouns=nouns,
+        layout_questions=questions,
+    )
+    return replace(plan, value_questions=tuple(_repeats_question(table, keys, long, dates is not None)))
+
+
+def _name_columns(side: list[Column]) -> NameColumns:
+    """Texts are joined to the name. An ID, an address, a year or an author only tells namesakes apart."""
+    for key in side[1:]:
+        is_hidden = key.is_private or key.heading.topic in ID_TOPICS
+        if is_hidden or key.is_years or key.heading.words & v.MAKER_WORDS:
+            return NameColumns(tuple(c.number for c in side if c is not key), key.number, not is_hidden)
+    return NameColumns(tuple(column.number for column in side))
+
+
+def _dates(keys: Keys) -> Column | None:
+    """When each rating was given; not when the movie came out."""
+    found = [
+        column
+        for column in keys.columns
+        if column.is_dates or (column.is_whole and column.low > 10**7 and column.heading.words & v.TIME_WORDS)
+        if not column.heading.words & {*v.MOVIE_DETAIL_WORDS, "birth", "dob"}
+    ]
+    return max(found, key=lambda column: (column.filled, column.distinct), default=None)
+
+
+def _is_written_once(table: Table, names: Column, scores: Column) -> bool:
+    """Atop the rows that belong to it, as merged cells and pivot tables have it."""
+    is_once_each = names.distinct == names.filled and table.body.codes[0, names.position] != 0
+    return bool(is_once_each and 3 * (scores.filled - names.filled) >= scores.filled)
+
+
+def summary_rows(table: Table, long: Long, *, by_values: bool = False) -> dict[int, Skip]:
+    """Rows with "Average" or the like for a name, and either no other name or a worked-out value."""
+    scores = table.body.take(columns=[long.scores[0].position])
+    given = scores.numbers[:, 0]
+    found = np.zeros(len(scores), bool)
+    codes = table.body.codes[:, [side[0].position for side in long[:2] if side]]
+    for names in codes.T:
+        ends = np.concatenate([names[:_MOST_NAMES_EXAMINED], names[-_MOST_NAMES_EXAMINED:]])
+        for code in set(ends.tolist()):
+            text = scores.lexicon.values[code]
+            if isinstance(text, str) and len(text) < 30 and heading(text).is_summary:
+                rows = names == code
+                is_new = ~np.isin(given[rows], given[~rows]) & (scores.kinds[rows, 0] > Kind.UNRATED)
+                is_odd = is_new & ((given[rows] % 1 > 0) | (given[rows] > np.nanmax(given[~rows], initial=0)))
+                is_plain = heading(text).words & v.SUMMARY_ENDINGS and rows.sum() > 1 and not by_values
+                found |= rows & bool(is_plain or is_odd.any() or not codes[rows & ~np.isnan(given)].all())
+    skip = Skip("it holds an average, total or count", matters=True)
+    return dict.fromkeys(np.flatnonzero(found).tolist(), skip)
+
+
+def _repeats_question(table: Table, keys: Keys, long: Long, has_dates: bool) -> Iterator[Problem]:
+    """A few repeats are second thoughts. Many show that something else varies from row to row."""
+    names = [column for column in (*long.critic, *long.movie) if column.filled == column.rows]
+    if table.options.repeats or len(names) < len(long.critic) + len(long.movie):
+        return
+    pairs, rows = keys.count(*names)
+    thirds = [c for c in keys.completing(*names) if c not in long.scores] if pairs < rows else []
+    if rows - pairs < max(3, _MANY_REPEATS * rows) or (has_dates and not thirds):
+        return
+    nouns = long.nouns(table)
+    choices = [
+        long._replace(movie=[*long.movie, third]).choice(
+            f"{quoted(third.header or third.name, 30)} makes it another {nouns.movie.one}", table
+        )
+        for third in thirds
+    ]
+    ways = ("average", "newest") if has_dates else ("average", "last", "first")
+    choices += [Choice(f"The {way} counts", {"repeats": way}) for way in ways]
+    message = (
+        f"In {rows - pairs:,} rows, {a(nouns.critic)} rates the same {nouns.movie.one} again. What counts?"
+    )
+    yield Problem(message, choices=tuple(choices))

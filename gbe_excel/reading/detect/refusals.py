@@ -1,0 +1,87 @@
+"""Tables that look like ratings but are something else."""
+
+import numpy as np
+
+from gbe_excel.errors import Choice, Problem
+from gbe_excel.reading.detect.headings import CRITIC_TOPICS, Topic, words_of
+from gbe_excel.reading.detect.profile import Column
+from gbe_excel.reading.detect.table import Table
+from gbe_excel.reading.plan import NoRatingsError
+from gbe_excel.reading.values.spelling import label_of
+from gbe_excel.reading.vocabulary import NUMBER_WORDS, SCALE_WORDS, TALLY_WORDS, plain
+from gbe_excel.reading.wording import quoted
+
+_MOST_STEPS = 14
+_NUMBERED_SCALES = [set(map(str, range(1, top + 1))) for top in (5, 10)]
+_ONE_A_ROW = "Use a table with a row for each critic, or with a critic, a movie and a rating in each row."
+_TALLY = (
+    "This is a tally: it counts how often each answer was given, but not by whom. "
+    "Export the individual responses instead."
+)
+
+
+def _are_numbered_steps(labels: list[str]) -> bool:
+    """1 to 5, as movies or critics may be numbered too."""
+    rests = [[word for word in words_of(label) if word not in TALLY_WORDS] for label in labels[:_MOST_STEPS]]
+    numbers = {NUMBER_WORDS.get(rest[0], rest[0]) for rest in rests if len(rest) == 1} - {"0"}
+    return len(labels) <= _MOST_STEPS and {n for n in numbers if n.isdigit()} in _NUMBERED_SCALES
+
+
+def _are_named_steps(labels: list[str]) -> bool:
+    if len(labels) > _MOST_STEPS:
+        return False
+    steps = sum(plain(text) in SCALE_WORDS or label_of(text) in SCALE_WORDS or "★" in text for text in labels)
+    has_stars = sum("star" in text.lower() for text in labels) > 2
+    return 2 * steps > max(4, len(labels)) or (has_stars and _are_numbered_steps(labels))
+
+
+def refuse_tally(table: Table) -> None:
+    """Counts of each answer, by movie or by question, say nothing of who gave them."""
+    first, *rest = table.columns
+    counts = [column for column in rest if column.numbers]
+    if table.options.layout or table.options.columns or not counts:
+        return
+    across = [column.header for column in counts]
+    is_by_movie = first.heading.topic is Topic.MOVIE
+    has_critics = any(column.heading.topic in (*CRITIC_TOPICS, Topic.NAME) for column in table.columns)
+    is_counted = not has_critics and any(
+        c.heading.says(Topic.SUMMARY) and "count" in c.heading.words for c in counts
+    )
+    answers = [c for c in table.columns if c.is_rated and (c.words or c.heading.says(Topic.RATING))]
+    lists_answers = (
+        is_counted
+        and len(counts) <= 2
+        and any(
+            c.repeats and c.distinct < c.filled / 2 + 1 and c.position < counts[-1].position for c in answers
+        )
+    )
+    is_down = first.distinct == first.filled and (not first.header or first.heading.is_exact)
+    if _are_named_steps(across) or (is_down and _are_named_steps(first.examples)) or lists_answers:
+        raise NoRatingsError(_TALLY)
+    is_likely = is_down and first.heading.topic is Topic.RATING and _are_numbered_steps(first.examples)
+    if is_likely or (_are_numbered_steps(across) and (is_by_movie or _add_up(counts))):
+        choice = Choice("These are ratings, not counts", {"layout": "transposed" if is_by_movie else "wide"})
+        raise NoRatingsError(Problem(_TALLY, choices=(choice,)))
+
+
+def _add_up(columns: list[Column]) -> bool:
+    """Every movie has as many answers as the next, or a total of them."""
+    sums = np.nansum(columns[0].sample.numbers[:, [column.position for column in columns]], axis=1)
+    return any("total" in column.heading.words for column in columns) or (len(sums) > 2 and np.ptp(sums) == 0)
+
+
+def refuse_unattributed(table: Table, named_by: list[Column], rated: list[Column]) -> None:
+    """Ratings that lack a critic, or whose movie changes from row to row within a column."""
+    columns = table.columns
+    is_named_once = bool(named_by) and not named_by[0].repeats
+    is_like_long = sum(column.is_text and column.repeats for column in columns) > 1
+    if len(rated) == 1 and not is_named_once and (rated[0].heading.says(Topic.RATING) or is_like_long):
+        message = f"There are ratings in {rated[0].name}, but no two columns say whose they are and of what."
+        hint = "If the table has such columns, name them with --columns CRITIC MOVIE RATING."
+        raise NoRatingsError(Problem(f"{message} {_ONE_A_ROW}", hint=hint))
+    before = [columns[c.position - 1] for c in rated if c.position and c.heading.topic is Topic.RATING]
+    if sum(column.is_text and column.heading.topic is Topic.MOVIE for column in before) > 1:
+        raise NoRatingsError(
+            f"Each row names its own movies, as in {quoted(before[0].header)}, so a column is not one movie. "
+            f"{_ONE_A_ROW}"
+        )

@@ -1,0 +1,68 @@
+"""Which rows of a grid are no critic or, where the grid is transposed, no movie."""
+
+import re
+from functools import cache
+
+import numpy as np
+
+from gbe_excel.reading.detect.headings import Heading, heading
+from gbe_excel.reading.detect.profile import Column
+from gbe_excel.reading.detect.table import IGNORED, Table
+from gbe_excel.reading.detect.worked_out import Finding, Lines
+from gbe_excel.reading.values.spelling import Kind, is_rating
+from gbe_excel.reading.vocabulary import ROW_DETAIL_WORDS
+
+UNUSED = Finding("it has neither a name nor ratings")
+_ROWS_AT_EACH_END = 100
+_MOST_CELLS = 100_000
+_SECTION = re.compile(
+    r"((season|round|group|class|section|week|month|year) (\d+|[a-z])|20(1[3-9]|[23]\d))( \w+s)?:?",
+    re.IGNORECASE,
+)
+
+
+def row_name(table: Table, named_by: list[Column], row: int) -> str:
+    return " ".join(table.body.text(row, column.position) for column in named_by).strip()
+
+
+def judge_rows(table: Table, named_by: list[Column], rated: list[Column], top: float) -> dict[int, Finding]:
+    """A finding for each row, by its position, that is not plainly ratings."""
+    body = table.body
+    area = body.take(columns=[column.position for column in rated])
+    spare = [column for column in table.columns[:20] if column not in rated]
+
+    @cache
+    def label(row: int) -> Heading:
+        """A row without a name may be labelled in another column, such as that of the timestamps."""
+        name = row_name(table, named_by, row)
+        others = () if name else (heading(body.text(row, column.position)) for column in spare)
+        return next((other for other in others if other.is_summary), heading(name))
+
+    found = dict.fromkeys(table.find_rows(table.options.ignore, [named_by]), Finding(IGNORED.why))
+    names = body.take(columns=[column.position for column in named_by])
+    unrated = np.flatnonzero(~(area.kinds > Kind.UNRATED).any(axis=1))
+    for row in unrated.tolist() if named_by else ():
+        if not (name := " ".join(names.row_texts(row))).strip("-: "):
+            found[row] = UNUSED
+        elif _SECTION.fullmatch(name) and np.count_nonzero(body.codes[row]) == 1:
+            found[row] = Finding("it heads a section", by_values=False)
+
+    ends = sorted({*range(len(body))[:_ROWS_AT_EACH_END], *range(len(body))[-_ROWS_AT_EACH_END:]})
+    details = [row for row in ends if label(row).names(ROW_DETAIL_WORDS) and not label(row).is_summary]
+    # Review sites that fill the table are its critics.
+    for row in details if 2 * len(details) <= len(body) else ():
+        line = area.take([row])
+        could_be_ratings = is_rating(line.kinds).any() and not (line.numbers > top).any()
+        found[row] = Finding("it holds details, not ratings", not could_be_ratings, not could_be_ratings)
+
+    rest = np.delete(np.arange(len(body)), list(found))
+    if len(rest):
+        lines = Lines(area.take(rest, slice(max(6, _MOST_CELLS // len(body)))).flipped(), top)
+        odd = np.flatnonzero(lines.is_odd)[:_ROWS_AT_EACH_END]
+        looked_at = np.union1d(np.flatnonzero(np.isin(rest, ends)), odd).tolist()
+        summaries = lines.worked_out(lambda line: label(int(rest[line])), looked_at)
+        found |= {int(rest[line]): finding for line, finding in summaries.items()}
+    included = table.find_rows(table.options.include, [named_by])
+    return {
+        row: finding for row, finding in found.items() if row not in included or finding.why == IGNORED.why
+    }

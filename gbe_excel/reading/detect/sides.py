@@ -1,0 +1,157 @@
+"""Which column names a grid's rows, and which of two lists of names holds the critics."""
+
+import re
+
+from gbe_excel.options import NO_COLUMN
+from gbe_excel.reading import vocabulary as v
+from gbe_excel.reading.detect.headings import (
+    CRITIC_TOPICS,
+    ID_TOPICS,
+    MOVIE_TOPICS,
+    Topic,
+    heading,
+    words_of,
+)
+from gbe_excel.reading.detect.profile import Column
+from gbe_excel.reading.detect.table import Table
+from gbe_excel.reading.detect.titles import is_question
+
+_EXAMINED = 60
+_TITLE_SIGNS = re.compile(r"[:!?&]|\(\d{4}\)|[A-Za-z] \d$|^\d+ [A-Za-z]")
+_TIME_OF_DAY = re.compile(r"(?<![\d:])(?!00:00)\d\d?:\d\d")
+
+
+def look_of(names: list[str]) -> float:
+    """From -1, when all look like people, to 1, when all look like titles. Never proof by itself."""
+    score = 0
+    for name in names[:_EXAMINED]:
+        first, *rest = words_of(name[:200]) or [""]
+        if first in v.FAMOUS_TITLES or _TITLE_SIGNS.search(name) or v.TITLE_WORDS & {first, *rest} - {"a"}:
+            score += 1
+        elif first in v.GIVEN_NAMES:
+            score -= 1
+    return score / max(1, min(len(names), _EXAMINED))
+
+
+def look_as_usual(first: list[str], second: list[str]) -> bool:
+    """Critics come first by custom. That is enough where the names plainly bear it out."""
+    return look_of(first) <= 0 <= look_of(second) >= look_of(first) + 0.5
+
+
+def numbered_noun(names: list[str]) -> str:
+    """The "judge" of Judge 1, Judge 2 and so on."""
+    labels = [words_of(name[:50]) for name in names[:_EXAMINED]]
+    stems = [
+        words[0] for words in labels if 1 < len(words) < 4 and (words[1].isdigit() or len(words[1]) == 1)
+    ]
+    return stems[0] if len(stems) > max(1, len(labels) / 2) and len(set(stems)) == 1 else ""
+
+
+def reads_like_sentences(column: Column) -> bool:
+    texts = [text.split() for text in column.examples]
+    return 2 * sum(len(words) > 2 and sum(map(str.islower, words)) > 1 for words in texts) > len(texts)
+
+
+def is_form(spare: list[Column]) -> bool:
+    """Each row is somebody's response: it has a time of day or an address."""
+    times = (column.examples[:5] for column in spare if column.is_dates)
+    return any(any(map(_TIME_OF_DAY.search, texts)) for texts in times) or any(c.is_private for c in spare)
+
+
+def name_columns(table: Table, spare: list[Column], first_rated: int, hides_addresses: bool) -> list[Column]:
+    """One column, or first and last name, or none. Text is a name only on evidence: it may be private."""
+    if table.options.names is not None:
+        return [] if table.options.names == NO_COLUMN else table.find_joined(table.options.names)
+    usable = [
+        column
+        for column in spare
+        if 4 * (column.filled + column.unrated) > column.rows
+        and (column.distinct > 1 or column.rows < 3 or column.heading.topic is Topic.LAST_NAME)
+        and not (column.is_dates or (hides_addresses and column.is_private))
+    ]
+
+    def headed(*topics: Topic) -> list[Column]:
+        return [column for column in usable if column.heading.says(*topics)]
+
+    firsts = [column for column in usable if column.heading.topic is Topic.FIRST_NAME] or headed(Topic.NAME)
+    lasts = [column for column in usable if column.heading.topic is Topic.LAST_NAME]
+    if firsts and lasts and all(movie.distinct <= firsts[0].distinct for movie in headed(Topic.MOVIE)):
+        return [firsts[0], lasts[0]]
+
+    def is_evident(column: Column) -> bool:
+        """By a word in its header, by holding given names, or by leading the rows of what is no form."""
+        topic = column.heading.topic
+        if topic in (Topic.DETAIL, Topic.SUMMARY) or 3 * column.distinct <= 2 * column.filled:
+            return False
+        is_leading = column.position < first_rated or not column.header
+        if topic in (Topic.NAME, Topic.CRITIC, Topic.MOVIE) and column.heading.words & v.NAME_WORDS:
+            return True
+        if is_question(column.header) or column.header.endswith("?"):
+            return False
+        return look_of(column.examples) < -0.3 or (is_leading and not is_form(spare))
+
+    wrong_side = {"wide": MOVIE_TOPICS, "transposed": CRITIC_TOPICS}.get(table.options.layout or "", ())
+    named = sorted(
+        headed(Topic.CRITIC, Topic.NAME, Topic.FIRST_NAME, Topic.MOVIE, Topic.LAST_NAME),
+        key=lambda c: (not c.is_text, c.heading.topic in wrong_side, c.repeats, c.position > first_rated),
+    )
+    ids = headed(*ID_TOPICS) + [c for c in usable if not c.header and c.numbers and not c.position]
+    candidates = [
+        *(column for column in named if 2 * column.distinct > column.filled),
+        *(column for column in usable if column.is_text and column not in named and is_evident(column)),
+        *sorted((c for c in ids if not c.repeats), key=lambda column: column.heading.topic is Topic.ID),
+        *(column for column in usable if "id" in column.heading.words and not column.repeats),
+        *(column for column in usable if column.heading.topic is Topic.NONE and column.counts_up),
+        *(column for column in named if column.heading.topic in CRITIC_TOPICS or not is_form(spare)),
+    ]
+    return candidates[:1]
+
+
+def likely_layouts(
+    table: Table, named_by: list[Column], spare: list[Column], rated: list[Column]
+) -> list[str]:
+    """The plausible ways round for a grid, the likeliest first."""
+    titles = [table.titles[column.position] for column in rated[:_EXAMINED]]
+    across, down = [title.text for title in titles], named_by[0].examples if named_by else []
+    corner = named_by[0].heading if named_by else heading("")
+    is_worded = 2 * sum(bool(title.question) for title in titles) > len(titles)
+    other_names = [c.heading for c in spare if c.is_text and c.distinct == c.filled == c.rows > 3]
+    rows_are_critics = (
+        corner.topic in CRITIC_TOPICS
+        or corner.topic is Topic.LAST_NAME
+        or any(other.says(*CRITIC_TOPICS) for other in other_names)
+        or any(column.heading.names(v.CRITIC_DETAIL_WORDS) for column in spare)
+        or is_form(spare)
+        or is_worded
+        or numbered_noun(down) in v.CRITIC_WORDS
+        or numbered_noun(across) in v.MOVIE_WORDS
+    )
+    rows_are_movies = (
+        corner.topic in MOVIE_TOPICS
+        or any(other.says(*MOVIE_TOPICS) for other in other_names)
+        or any(column.heading.names(v.MOVIE_DETAIL_WORDS) for column in spare if column.filled)
+        or numbered_noun(down) in v.MOVIE_WORDS
+        or numbered_noun(across) in v.CRITIC_WORDS
+    )
+    if (
+        rows_are_critics
+        and corner.topic in CRITIC_TOPICS
+        and not any(o.says(*MOVIE_TOPICS) for o in other_names)
+    ):
+        rows_are_movies = False
+    lean = look_of(down) - look_of(across)
+    if rows_are_critics != rows_are_movies:
+        critics, movies = (down, across) if rows_are_critics else (across, down)
+        is_contradicted = look_of(critics) > 0.4 and look_of(movies) < -0.4
+        layouts = ["wide", "transposed"] if rows_are_critics else ["transposed", "wide"]
+        return layouts if is_contradicted else layouts[:1]
+
+    # A name or a number for each row, or nothing at all, is how responses are listed.
+    is_bare = not named_by and not any(column.is_text for column in spare)
+    is_listed = corner.says(Topic.NAME) or is_bare or (bool(named_by) and not named_by[0].is_text)
+    is_listed |= corner.topic in ID_TOPICS or table.body.headed
+    is_usual = (is_listed and lean <= 0.2) or look_as_usual(down, across) or (not down and lean < -0.2)
+    if not rows_are_critics and is_usual:
+        return ["wide"]
+    is_few_down = len(table.body) < len(rated) / 3
+    return ["transposed", "wide"] if lean > 0 or (lean == 0 and is_few_down) else ["wide", "transposed"]

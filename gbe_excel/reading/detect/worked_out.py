@@ -1,0 +1,147 @@
+"""The author's own averages, totals, counts and spreads, in columns or (flipped) in rows."""
+
+import warnings
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from gbe_excel.core.ratings import Flags, Floats
+from gbe_excel.reading.detect.headings import Heading, Topic
+from gbe_excel.reading.sources.cells import Cells
+from gbe_excel.reading.values.spelling import Kind
+
+WORKED_OUT = "it was worked out from the ratings"
+_STEPS = (1, 0.5, 0.05)  # that people rate in; anything finer is arithmetic
+_ENOUGH_TO_RULE_OUT_CHANCE = 8
+_MANY_LINES = 40
+_EDGE = 4
+_MOST_SUSPECTS = 60
+_HAPPEN_BY_CHANCE = {"median", "highest", "lowest", "range", "rounded average"}
+
+
+class Finding(NamedTuple):
+    """Why a line may hold no ratings. One that is not sure becomes a question."""
+
+    why: str
+    is_sure: bool = True
+    by_values: bool = True  # rather than by its label alone
+
+
+class Lines:
+    """The columns of `cells`, and how each differs from most of them."""
+
+    def __init__(self, cells: Cells, top: float) -> None:
+        self.cells = cells
+        kinds, numbers = cells.kinds, cells.lexicon.number
+        with np.errstate(all="ignore"):
+            grades = sum(np.abs(numbers / step - np.round(numbers / step)) > 1e-6 for step in _STEPS)
+        self.grades = np.asarray(grades, np.uint8)[cells.codes].max(axis=0)
+        counts = np.count_nonzero(kinds > Kind.UNRATED, axis=0)
+        beyond = np.count_nonzero(((numbers > top) | (numbers < -1))[cells.codes] & (kinds > Kind.UNRATED), 0)
+        usual = np.sort(self.grades[counts > 0])[: (np.count_nonzero(counts) + 1) // 2].max(initial=0)
+        self.is_finer: Flags = self.grades > usual
+        self.is_computed: Flags = self.is_finer & (self.grades == len(_STEPS)) & (counts > 1)
+        self.is_beyond: Flags = (2 * beyond > counts) & (counts > 1)
+        self.is_odd: Flags = self.is_finer | self.is_beyond
+
+    def worked_out(self, label: Callable[[int], Heading], looked_at: Sequence[int]) -> dict[int, Finding]:
+        """Of those `looked_at`, the lines that summarize the others, or may."""
+        size = len(self.grades)
+        labels = {
+            line: label(line)
+            for line in looked_at
+            if _is_labelled(label(line))
+            or label(line).topic is Topic.SUMMARY
+            or self.is_computed[line]
+            or (self.is_odd[line] or size <= _MANY_LINES)
+            * (size <= _MANY_LINES or not 0 < line < size - _EDGE)
+        }
+        is_given = ~self.is_computed
+        is_given[[line for line in labels if _is_labelled(labels[line])]] = False
+        if not is_given.any():
+            return {line: Finding(WORKED_OUT, by_values=False) for line in labels if labels[line].is_summary}
+
+        found: dict[int, Finding] = {}
+        # One summary hides another until it is left out.
+        for _ in range(2):
+            before = is_given.sum()
+            for line in sorted(labels, reverse=True)[:_MOST_SUSPECTS]:
+                if not (line in found and found[line].is_sure) and (
+                    finding := self._judge(line, labels, is_given)
+                ):
+                    found[line], is_given[line] = finding, False
+            if is_given.sum() == before:
+                break
+        return found
+
+    def _judge(self, line: int, labels: Mapping[int, Heading], is_given: Flags) -> Finding | None:
+        label, values = labels[line], self.cells.numbers[:, line]
+        others = is_given & (np.arange(len(is_given)) != line)
+        given = values[~np.isnan(values)]
+        is_edge = not 0 < line < len(is_given) - _EDGE
+        is_telling = len(given) >= _ENOUGH_TO_RULE_OUT_CHANCE and len(set(given.tolist())) > 2
+        is_odd = self.is_beyond[line] or (self.is_finer[line] and len(given) > 3 - self.grades[line])
+        if not (_is_labelled(label) or label.may_be_name or is_odd or (is_telling and is_edge)):
+            return None
+        equals = self._statistics_equal_to(line, others) or self._statistics_equal_to(
+            line, others & ~self.is_odd
+        )
+        said = f"{WORKED_OUT}, as their {equals[0]}" if equals else WORKED_OUT
+
+        if _is_labelled(label):
+            is_broken = not len(given) or (self.cells.kinds[:, line] >= Kind.LARGE).any()
+            is_unlike = (
+                self.is_odd[line] or given.min(initial=0) < 0 or np.isnan(self.cells.numbers[:, others]).all()
+            )
+            if equals or is_unlike or is_broken or "rank" in label.words:
+                return Finding(said, by_values=bool(equals and len(given) > 2))
+            return Finding("its label suggests an average, total or count", False, False)
+        if label.may_be_name and {"highest", "lowest"} & set(equals):
+            beside = [labels.get(other, Heading()) for other in (line - 1, line + 1)]
+            if any(other.says(Topic.SUMMARY) for other in beside):
+                return Finding(said, others.sum() > 3 and any(other.may_be_name for other in beside), False)
+        if set(equals) - _HAPPEN_BY_CHANCE and others.sum() > 1 and (is_odd or is_telling):
+            return Finding(said)
+        if self.is_computed[line]:
+            is_mostly = 2 * np.count_nonzero(np.round(given * 20, 6) % 1) > len(given)
+            if is_mostly or label.topic is Topic.SUMMARY or not label.words:
+                return Finding(WORKED_OUT, len(given) > 2 or not label.words)
+        return None
+
+    def _statistics_equal_to(self, line: int, others: Flags) -> list[str]:
+        """Nine times in ten, to within the decimals that the line shows."""
+        values, found = self.cells.numbers[:, line], []
+        with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
+            for name, statistic, tolerance in (
+                _statistics(self.cells.numbers[:, others]) if others.any() else ()
+            ):
+                gaps = np.abs(values - statistic)
+                gaps = gaps[~np.isnan(gaps)]
+                if len(gaps) and (gaps <= tolerance + 1e-9).mean() >= 0.9:
+                    found.append(name)
+        return found
+
+
+def _is_labelled(label: Heading) -> bool:
+    return label.is_summary or label.says(Topic.RATING)
+
+
+def _statistics(numbers: Floats) -> Iterator[tuple[str, Floats, float]]:
+    # The author may or may not have counted a 0 that means "not seen".
+    for given in (numbers, np.where(numbers > 0, numbers, np.nan)) if (numbers <= 0).any() else (numbers,):
+        count = np.count_nonzero(~np.isnan(given), axis=1).astype(float)
+        total = np.nansum(given, axis=1)
+        squares = np.nansum((given - (total / count)[:, None]) ** 2, axis=1)
+        highest, lowest = np.fmax.reduce(given, axis=1), np.fmin.reduce(given, axis=1)
+        yield "average", total / count, 0.05
+        yield "total", total, 0
+        yield from (("count", counted, 0) for counted in (count, given.shape[1] - count))
+        for variance in (squares / count, squares / (count - 1)):
+            yield "standard deviation", np.sqrt(variance), 0.05
+            yield "variance", variance, 0.05
+        yield from (("highest", highest, 0), ("lowest", lowest, 0), ("range", highest - lowest, 0))
+        if given.shape[1] <= _MANY_LINES:
+            ordered, rows, last = np.sort(given, axis=1), np.arange(len(given)), count.astype(int) - 1
+            yield "median", (ordered[rows, last // 2] + ordered[rows, (last + 1) // 2]) / 2, 0
+        yield "rounded average", total / count, 0.5

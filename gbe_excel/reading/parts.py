@@ -1,0 +1,218 @@
+"""Which tables of a source are read: the sheet, and any further table of the same kind."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from pathlib import PurePath
+
+import numpy as np
+
+from gbe_excel.core.provenance import Note
+from gbe_excel.core.ratings import Ratings
+from gbe_excel.errors import Choice, InputError, Problem
+from gbe_excel.options import Options
+from gbe_excel.reading.detect.planner import detect
+from gbe_excel.reading.extract import Extracted, extract
+from gbe_excel.reading.lines import pick
+from gbe_excel.reading.opened import Opened
+from gbe_excel.reading.plan import NO_RATINGS, NoRatingsError, Plan
+from gbe_excel.reading.sources.cells import Cells, address
+from gbe_excel.reading.stored_plan import stored_plan
+from gbe_excel.reading.values.spelling import is_computed
+from gbe_excel.reading.wording import MOST_NAMED, listed, quoted
+
+_MOST_TABLES_BELOW = 100
+_SHEETS_COMPARED = 20
+
+
+@dataclass(eq=False)
+class Part:
+    """One table, read."""
+
+    source: Opened
+    cells: Cells
+    plan: Plan
+    found: Extracted
+    owner: str  # its file or sheet, as a name for a critic
+    notes: list[Note] = field(default_factory=list)
+    questions: list[Problem] = field(default_factory=list)  # on what else is to be read
+
+    @property
+    def is_worked_out(self) -> bool:
+        said = self.found.said
+        return bool(2 * said.counts[is_computed(said.numbers)].sum() > said.counts.sum())
+
+    @property
+    def is_slight(self) -> bool:
+        """One column of small numbers may as well be a legend or settings."""
+        ratings = self.found.ratings
+        return self.is_worked_out or min(len(ratings.critics), len(ratings.movies)) < 2
+
+
+def read_part(source: Opened, cells: Cells, options: Options, owner: str) -> Part:
+    plan = stored_plan(cells, options, source.saved) or detect(
+        cells, options, is_passed_on=source.is_passed_on
+    )
+    source.limits.check_ratings(
+        0
+        if len(plan.rows) * len(plan.ratings) <= (source.limits.ratings or 0)
+        else pick(cells, plan.rows, list(plan.ratings)).rating_count()
+    )
+    return Part(source, cells, plan, extract(cells, plan, owner), owner)
+
+
+def read_parts(source: Opened, options: Options, *, is_alone: bool) -> list[Part]:
+    """Several only where they are combined, or where a table goes on below under another header."""
+    stem = PurePath(source.name).stem if source.file else source.name
+    sheets = source.sheets_to_try(options)
+    first = _first_with_ratings(source, sheets, options, stem)
+    others = [sheet for sheet in sheets if sheet != first.cells.sheet]
+    combines = bool(options.combine) and is_alone
+    alike = list(_sheets_like(first, others if combines else others[:_SHEETS_COMPARED], options))
+    if alike and combines:
+        first = read_part(source, first.cells, options, first.cells.sheet or stem)
+        parts = sorted([first, *alike], key=lambda part: sheets.index(part.cells.sheet))
+        if unread := [sheet for sheet in others if sheet not in {part.cells.sheet for part in alike}]:
+            text = f"{len(unread):,} of the {len(sheets):,} sheets were unlike the rest, and went unread"
+            which = "" if options.anonymous else f": {listed([quoted(sheet or '') for sheet in unread])}"
+            first.notes.append(Note("Sheet", f"{text}{which}.", matters=True))
+        return [table for part in parts for table in _with_tables_below(part, options)]
+    if alike and is_alone:
+        names = [part.cells.sheet or "" for part in (first, *alike)]
+        question = which_sheet(
+            f"Sheets {listed(list(map(quoted, names)), most=4)} are alike. Which count?", names
+        )
+        choices = (Choice("All of them, as one table", {"combine": True}),) * (options.combine is None)
+        first.questions.append(replace(question, choices=(*choices, *question.choices)))
+    elif others:
+        which = "one" if options.anonymous else quoted(first.cells.sheet or "")
+        text = f"Of {len(sheets)} sheets, only {which} was read: the first with ratings."
+        first.notes.append(Note("Sheet", text, matters=True))
+    return _with_tables_below(first, options)
+
+
+def which_sheet(message: str, sheets: list[str]) -> Problem:
+    choices = (Choice(f"Only {quoted(sheet)}", {"sheet": sheet}) for sheet in sheets[:MOST_NAMED])
+    return Problem(message, choices=tuple(choices))
+
+
+def _first_with_ratings(source: Opened, sheets: list[str | None], options: Options, owner: str) -> Part:
+    refusals, fallbacks = [], list[Part]()
+    for sheet in sheets:
+        try:
+            part = read_part(source, source.cells(sheet, options), options, owner)
+        except NoRatingsError as error:
+            refusals.append(error)
+            continue
+        except InputError:
+            if not fallbacks:
+                raise
+            continue
+        if not (part.is_slight or part.found.faults):
+            is_mere_slip = [other for other in fallbacks if not other.is_slight]
+            if is_mere_slip:
+                message = "Or are the ratings on another sheet?"
+                is_mere_slip[0].found.faults.append(which_sheet(message, [sheet or ""]))
+            return [*is_mere_slip, part][0]
+        fallbacks.append(part)
+        if len(fallbacks) > _SHEETS_COMPARED:
+            break
+    if fallbacks:
+        return min(
+            fallbacks,
+            key=lambda part: (part.is_worked_out, part.is_slight, -min(30, len(part.found.ratings)) // 10),
+        )
+    telling = min(
+        refusals, key=lambda error: str(error).startswith(NO_RATINGS), default=InputError(NO_RATINGS)
+    )
+    hidden = [] if options.sheet else source.hidden_sheets
+    raise InputError(
+        *telling.problems, *([which_sheet("Hidden sheets were not looked at.", hidden)] if hidden else [])
+    )
+
+
+def _sheets_like(first: Part, sheets: list[str | None], options: Options) -> Iterator[Part]:
+    for sheet in sheets:
+        try:
+            other = read_part(first.source, first.source.cells(sheet, options), options, sheet or "")
+        except InputError:
+            continue
+        if _adds_to(first, other):
+            yield other
+
+
+def _share(some: set[str], others: set[str]) -> float:
+    return len(some & others) / max(1, len(some), len(others))
+
+
+def _adds_to(first: Part, other: Part) -> bool:
+    """It is of the same shape, by its headers or its rows' names, and neither a copy nor worked out."""
+    one, another = first.plan, other.plan
+    is_alike = (
+        _share(*({text.casefold() for text in plan.headers.values()} for plan in (one, another))) >= 0.5
+    )
+    if one.layout == another.layout != "long" and one.row_names.names and another.row_names.names:
+        corners = {plan.headers[plan.row_names.names[0]] for plan in (one, another)}
+        is_alike |= len(corners) == 1 and min(len(one.ratings), len(another.ratings)) > 1
+    if not is_alike or other.is_worked_out > first.is_worked_out:
+        return False
+    if (
+        one.is_one_person
+        or len(one.ratings) == 1 < len(first.found.ratings.movies) > len(first.found.ratings.critics) == 1
+    ):
+        return True
+    ours, theirs = _by_pair(first.found.ratings), _by_pair(other.found.ratings)
+    same = sum(theirs.get(pair) == value for pair, value in ours.items())
+    return same < 0.9 * min(len(ours), len(theirs))
+
+
+def _by_pair(ratings: Ratings) -> dict[frozenset[str], float]:
+    """The first ratings, by names in either order, so that a table that was only turned is a copy too."""
+    codes = (array[:20_000].tolist() for array in (ratings.critic_codes, ratings.movie_codes, ratings.values))
+    return {
+        frozenset((ratings.critics[c], ratings.movies[m])): value for c, m, value in zip(*codes, strict=True)
+    }
+
+
+def _tables_below(part: Part, options: Options) -> Iterator[Part]:
+    first, cells = part, part.cells
+    columns = (cells.columns >= min(first.plan.headers)) & (cells.columns <= max(first.plan.headers) + 20)
+    options = replace(options, layout=first.plan.layout, header_row=None, ignore=(), include=())
+    while part.plan.rest is not None:
+        try:
+            part = read_part(
+                first.source, cells.take(cells.rows >= part.plan.rest, columns), options, first.owner
+            )
+        except InputError:
+            return
+        yield part
+
+
+def _with_tables_below(first: Part, options: Options) -> list[Part]:
+    """New names under the same headers go on with the table. Any other table of its kind is a question."""
+    parts, plan, cells = [first], first.plan, first.cells
+    for other in islice(_tables_below(first, options), _MOST_TABLES_BELOW):
+        if not _adds_to(first, other):
+            break
+        has_same_headers = _share(set(plan.headers.values()), set(other.plan.headers.values())) > 0.8
+        is_new = _by_pair(first.found.ratings).keys().isdisjoint(_by_pair(other.found.ratings))
+        start = address(parts[-1].plan.rest or 0, min(plan.headers))
+        if not (options.combine or (has_same_headers and is_new)):
+            end = address(plan.rows[-1], max(plan.headers))
+            own = f"{address(plan.first_row, min(plan.headers))}:{end}"
+            choices = (
+                Choice("Read all tables as one", {"combine": True}),
+                Choice("Only the first", {"range": own}),
+            )
+            first.questions.append(
+                Problem(f"More ratings stand from {start} on. Do they count?", (start,), choices)
+            )
+            break
+        first.notes.append(Note("Header", "The table goes on under this further header.", start, True))
+        parts.append(other)
+    if (rest := parts[-1].plan.rest) is not None:
+        below = (cells.within(options.range) if options.range else cells).take(columns=slice(None))
+        below = below.take(below.rows >= rest).trimmed()
+        text = "Skipped what stands below the table: notes, workings or a further table."
+        first.notes.append(Note("Skipped cells", text, below.span(), bool(np.isfinite(below.numbers).any())))
+    return parts

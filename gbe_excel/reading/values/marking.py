@@ -1,0 +1,162 @@
+"""Completes a plan with what its cells of ratings mean: the words, the scale, and which end is best."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from statistics import fmean
+
+import numpy as np
+
+from gbe_excel.core.provenance import Note
+from gbe_excel.core.ratings import Codes, Scale
+from gbe_excel.errors import Choice, Problem
+from gbe_excel.options import Options
+from gbe_excel.reading.lines import pick
+from gbe_excel.reading.plan import NO_RATINGS, USUAL_SCALE, Marking, NoRatingsError, Plan
+from gbe_excel.reading.sources.cells import ALL, Cells
+from gbe_excel.reading.values.numbers import Spellings, missing_choice
+from gbe_excel.reading.values.scale import Judged, ScaleEvidence, stated_in
+from gbe_excel.reading.values.spelling import Kind, is_rating, label_of
+from gbe_excel.reading.vocabulary import BEST_WORDS, WORD_SCALES, plain
+from gbe_excel.reading.wording import quoted
+
+_CELLS_EXAMINED = 20_000
+_MEANING_OF_ONE = re.compile(r"\b1 ?(?:=|:|-|being|is|ist) ?(?:the |your |am )?([^\W\d]+(?: [^\W\d]+)?)")
+
+
+def with_marking(plan: Plan, cells: Cells, options: Options) -> Plan:
+    area = pick(cells, plan.rows, list(plan.ratings))
+    said = Spellings(area, {})
+    if not (said.kinds > Kind.UNRATED).any():
+        raise NoRatingsError(f'{NO_RATINGS} Every cell is empty or says "not rated".')
+    readings = _word_readings(said) if options.scale in (None, USUAL_SCALE) else []
+    words = readings[0] if readings else {}
+    said = Spellings(area, words) if words else said
+
+    owners = _owners(plan, cells)
+    headers = [plan.headers[column] for column in plan.ratings]
+    parts = len(plan.ratings) if plan.layout == "long" else 1
+    evidence = ScaleEvidence(said, owners, parts)
+    judged = Judged(Scale(*options.scale)) if options.scale else evidence.judge(*stated_in(headers))
+    scale = judged.scale if options.scale else Scale(judged.scale.low * parts, judged.scale.high * parts)
+    places = 0 if options.scale or parts > 1 else _places(evidence, owners[0], plan)
+    if places:
+        scale, judged = Scale(1, places), Judged(judged.scale)
+
+    questions = [*plan.value_questions, *filter(None, [judged.question]), *_absent_questions(said, scale)]
+    if len(readings) > 1:
+        choices = tuple(map(_word_choice, readings))
+        questions.append(Problem("The words fit more than one scale. Which is meant?", choices=choices))
+    hint = f"Each {plan.nouns.critic.one} uses 1, 2, 3 and so on once each, as a ranking does." * bool(places)
+    if options.reverse is None and (hint := hint or _says_one_is_best(said, headers)):
+        ends = (
+            Choice(f"{scale.low:g} is best", {"reverse": True}),
+            Choice(f"{scale.high:g} is best", {"reverse": False}),
+        )
+        questions.append(Problem(f"{hint} Which end is best?", choices=ends))
+
+    notes = []
+    if not options.scale and scale != USUAL_SCALE:
+        zeros = int(said.counts[said.numbers == 0].sum())
+        text = (
+            f"The ratings were taken to run from {scale}."
+            + f" Each 0 counts as a rating ({zeros:,} in all)." * bool(zeros)
+        )
+        notes.append(Note("Scale", text, matters=True))
+    if options.reverse:
+        text = f"The ratings were mirrored: {scale.low:g} was best, and is now {scale.high:g}."
+        notes.append(Note("Scale", text, matters=True))
+    marking = Marking(scale, words, bool(options.reverse), judged.asked)
+    return replace(plan, marking=marking, notes=(*plan.notes, *notes), value_questions=tuple(questions))
+
+
+def _owners(plan: Plan, cells: Cells) -> list[Codes]:
+    """For the critic and for the movie, codes that broadcast to the cells of ratings."""
+    if plan.layout == "long":
+        sides = (side.names[:1] for side in (plan.critics, plan.movies))
+        return [
+            pick(cells, plan.rows, names).codes.astype(np.intp) if names else np.zeros((1, 1), np.intp)
+            for names in sides
+        ]
+    down, across = np.arange(len(plan.rows))[:, None], np.arange(len(plan.ratings))[None, :]
+    return [across, down] if plan.layout == "transposed" else [down, across]
+
+
+def _word_readings(said: Spellings) -> list[dict[str, float]]:
+    """A number for each word, by each standard scale that has them all."""
+    is_word = said.kinds == Kind.WORD
+    # One "good" among numbers is a slip, and an unknown word in frequent use may shift all the others.
+    is_worded = said.counts[is_word].sum() > said.counts[is_rating(said.kinds) & ~is_word].sum()
+    if not is_worded or 20 * said.counts[said.kinds == Kind.TEXT].sum() > said.counts.sum():
+        return []
+    words = sorted(set(map(plain, said.texts(is_word))))
+    readings = {tuple(steps[word] for word in words) for steps in WORD_SCALES if steps.keys() >= set(words)}
+    return [
+        dict(zip(words, steps, strict=True)) for steps in sorted(readings) if len(set(steps)) == len(words)
+    ]
+
+
+def _word_choice(numbers: dict[str, float]) -> Choice:
+    ordered = dict(sorted(numbers.items(), key=lambda item: item[1]))
+    return Choice(", ".join(f"{word} is {number:g}" for word, number in ordered.items()), {"word": ordered})
+
+
+def _absent_questions(said: Spellings, scale: Scale) -> Iterator[Problem]:
+    """ "0 - Not seen" is no rating, but "1 = absent" may be the first step of the scale."""
+    lexicon = said.area.lexicon
+    numbers = lexicon.number[said.codes]
+    is_on_scale = (said.kinds == Kind.UNRATED) & (numbers >= max(1, scale.low)) & (numbers <= scale.high)
+    for spelling in np.flatnonzero(is_on_scale):
+        if not lexicon.is_taught(said.codes[spelling]):
+            text, number = said.text(spelling), float(numbers[spelling])
+            choices = Choice(f"It is a rating of {number:g}", {"word": {text: number}}), missing_choice(text)
+            cells = said.addresses(said.codes == said.codes[spelling])
+            yield Problem(f'Is {quoted(text)}, as in {cells[0]}, a rating or "not rated"?', cells, choices)
+
+
+def _places(evidence: ScaleEvidence, critics: Codes, plan: Plan) -> int:
+    """The last place, if nearly every critic gives 1, 2, 3 and so on once each; else 0."""
+    places = len(evidence.distinct)
+    if places < 3 or not np.array_equal(evidence.distinct, np.arange(1, places + 1)):
+        return 0
+    codes = evidence.said.area.codes
+    is_across = plan.layout == "transposed"
+    first = slice(5 + _CELLS_EXAMINED // codes.shape[not is_across])
+    window = (ALL, first) if is_across else (first, ALL)
+    numbers = evidence.said.cell_numbers(window)
+    is_given = ~np.isnan(numbers)
+    owner, given = np.broadcast_to(critics, codes.shape)[window][is_given], numbers[is_given]
+    count, total, squares = (np.bincount(owner, given**power) for power in range(3))
+    is_in_place = (2 * total == count * (count + 1)) & (6 * squares == count * (count + 1) * (2 * count + 1))
+    return places if (count > 2).sum() >= 5 and is_in_place[count > 2].mean() >= 0.9 else 0
+
+
+def _says_one_is_best(said: Spellings, headers: list[str]) -> str:
+    """By the labels on the ratings, or by a header."""
+    labelled = np.flatnonzero(said.kinds == Kind.SPELLED)[:30]
+    known = sorted(
+        (said.numbers[spelling], worth, said.text(spelling))
+        for spelling in labelled
+        if (worth := _worth(label_of(said.text(spelling))))
+        and not said.area.lexicon.is_taught(said.codes[spelling])
+    )
+    if len(known) > 1 and known[0][1] > known[-1][1] + 1:
+        return f"The labels run from {quoted(known[0][2])} to {quoted(known[-1][2])}."
+    for header in headers[:3]:
+        if (match := _MEANING_OF_ONE.search(header[:500])) and _worth(plain(match[1])) >= 4:
+            return f"The header says {quoted(match[0])}."
+    return ""
+
+
+def _worth(label: str) -> float:
+    """From 1 to 5, by the standard scales; 0 if unknown."""
+    steps = [scale[label] for scale in WORD_SCALES if label in scale]
+    return (
+        fmean(steps)
+        if steps
+        else 5
+        if label.partition(" ")[0] in BEST_WORDS
+        else 1
+        if label == "worst"
+        else 0
+    )
