@@ -8,6 +8,7 @@ import numpy as np
 
 from gbe_excel.core.nouns import Noun, Nouns
 from gbe_excel.core.provenance import Note
+from gbe_excel.core.ratings import Flags, Floats
 from gbe_excel.errors import Choice, InputError, Problem
 from gbe_excel.options import NO_COLUMN
 from gbe_excel.reading import vocabulary as v
@@ -15,11 +16,12 @@ from gbe_excel.reading.detect.headings import ID_TOPICS, heading, nouns_in
 from gbe_excel.reading.detect.keys import Keys
 from gbe_excel.reading.detect.profile import Column
 from gbe_excel.reading.detect.table import IGNORED, Table
+from gbe_excel.reading.detect.worked_out import WORKED_OUT
 from gbe_excel.reading.plan import NO_RATINGS, NameColumns, NoRatingsError, Plan, Skip
-from gbe_excel.reading.values.spelling import Kind
+from gbe_excel.reading.values.spelling import CellCodes
 from gbe_excel.reading.wording import a, quoted
 
-_MOST_NAMES_EXAMINED = 300
+_NAMES_AT_EACH_END = 300
 _MANY_REPEATS = 0.15
 
 
@@ -119,23 +121,26 @@ def _is_written_once(table: Table, names: Column, scores: Column) -> bool:
 
 
 def summary_rows(table: Table, long: Long, *, by_values: bool = False) -> dict[int, Skip]:
-    """Rows with "Average" or the like for a name, and either no other name or a worked-out value."""
-    scores = table.body.take(columns=[long.scores[0].position])
-    given = scores.numbers[:, 0]
-    found = np.zeros(len(scores), bool)
-    codes = table.body.codes[:, [side[0].position for side in long[:2] if side]]
-    for names in codes.T:
-        ends = np.concatenate([names[:_MOST_NAMES_EXAMINED], names[-_MOST_NAMES_EXAMINED:]])
-        for code in set(ends.tolist()):
-            text = scores.lexicon.values[code]
+    """Rows with "Average" or the like for a name, if their values bear that out or their label repeats."""
+    sides = [side[0].position for side in long[:2] if side]
+    found = np.zeros(len(table.body), bool)
+    for names, others in zip(table.body.codes.T[sides], table.body.codes.T[sides[::-1]], strict=True):
+        for code in {*names[:_NAMES_AT_EACH_END].tolist(), *names[-_NAMES_AT_EACH_END:].tolist()}:
+            text = table.body.lexicon.values[code]
             if isinstance(text, str) and len(text) < 30 and heading(text).is_summary:
-                rows = names == code
-                is_new = ~np.isin(given[rows], given[~rows]) & (scores.kinds[rows, 0] > Kind.UNRATED)
-                is_odd = is_new & ((given[rows] % 1 > 0) | (given[rows] > np.nanmax(given[~rows], initial=0)))
-                is_plain = heading(text).words & v.SUMMARY_ENDINGS and rows.sum() > 1 and not by_values
-                found |= rows & bool(is_plain or is_odd.any() or not codes[rows & ~np.isnan(given)].all())
-    skip = Skip("it holds an average, total or count", matters=True)
-    return dict.fromkeys(np.flatnonzero(found).tolist(), skip)
+                rows, given = names == code, table.body.take(columns=[long.scores[0].position]).numbers[:, 0]
+                is_plain = not by_values and heading(text).words & v.SUMMARY_ENDINGS
+                found |= rows & bool(is_plain or _are_worked_out(given, rows, others))
+    return dict.fromkeys(np.flatnonzero(found).tolist(), Skip(WORKED_OUT, matters=True))
+
+
+def _are_worked_out(given: Floats, rows: Flags, others: CellCodes) -> bool:
+    """They lack the other name, or hold the average, total or count of the ratings that share it."""
+    rest, rows = ~rows & ~np.isnan(given), rows & ~np.isnan(given)
+    count, total = (np.bincount(others[rest], w, others.max() + 1)[others[rows]] for w in (None, given[rest]))
+    figures = (total / np.maximum(count, 1), total, count)
+    is_equal = (count > 1).all() and any(np.abs(given[rows] - x).max(initial=0) < 0.051 for x in figures)
+    return bool(rows.any() and (is_equal or not others[rows].all()))
 
 
 def _repeats_question(table: Table, keys: Keys, long: Long, has_dates: bool) -> Iterator[Problem]:
