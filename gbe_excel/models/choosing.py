@@ -17,7 +17,7 @@ from gbe_excel.models.taste.pairs import Pairs
 from gbe_excel.models.taste.training import Rehearsal
 
 _FEWEST_MOVIES = 50  # anyone can look through a shorter list, and needs to know only what they would like
-_MOST_AXES, _NAMES_PER_AXIS = 128, 4
+_MOST_AXES, _NAMES_PER_AXIS, _POWER_ROUNDS = 128, 4, 6
 _CRITIC_DISCOUNT, _MOVIE_DISCOUNT = 0.35, 0.15  # a rating counts each of its two counts to minus this power
 # In standard deviations of the ratings:
 _ENTHUSIASM_WIDTH = 0.65  # how gradually a rating turns from a mere choice into a liked one
@@ -33,12 +33,12 @@ class Choosing:
         pairs = Pairs(ratings.critic_codes, ratings.movie_codes, (len(ratings.critics), len(ratings.movies)))
         critic_weights = (ratings.critic_counts + 1) ** -_CRITIC_DISCOUNT
         movie_weights = (ratings.movie_counts + 1) ** -_MOVIE_DISCOUNT
-        standardized = (ratings.values - ratings.mean) / rating_unit(ratings)
+        standardized = (ratings.values - own_means(ratings)) / rating_unit(ratings)
         enthusiasm = (1 + np.tanh(standardized / (2 * _ENTHUSIASM_WIDTH))) / 2
         self.strengths: Floats = enthusiasm * critic_weights[pairs.rows] * movie_weights[pairs.columns]
         names = min(np.count_nonzero(ratings.critic_counts), np.count_nonzero(ratings.movie_counts))
         axes = int(np.clip(names // _NAMES_PER_AXIS, 1, _MOST_AXES))
-        critics, movies = singular_vectors(pairs.matrix(self.strengths.astype(np.float32)), axes + 1)
+        critics, movies = singular_vectors(pairs.matrix(self.strengths.astype(np.float32)), axes + 1, _POWER_ROUNDS)
         # An axis counts by as much as it stands out from the weakest one, which is taken for noise.
         sizes = np.sqrt(np.einsum("nk,nk->k", movies, movies))
         shares = np.sqrt(np.maximum(1 - sizes[-1] / sizes, 0))
@@ -79,6 +79,12 @@ def _is_surely_positive(values: Floats) -> bool:
     """Whether the mean lies above 0 by more than its 95% margin."""
     count = len(values)
     return count > 2 and bool(values.mean() > student_t(count - 1) * values.std(ddof=1) / count**0.5)
+
+
+def own_means(ratings: Ratings) -> Floats:
+    """For each rating, the mean of its critic's ratings."""
+    critics = ratings.critic_codes
+    return np.bincount(critics, ratings.values)[critics] / ratings.critic_counts[critics]
 
 
 def _liked_from(ratings: Ratings) -> float:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from gbe_excel.core.ratings import Codes, Floats, Ratings
 from gbe_excel.models.base import Model, Progress, portion
-from gbe_excel.models.choosing import Choosing, choosing_helps
+from gbe_excel.models.choosing import Choosing, choosing_helps, own_means
 from gbe_excel.models.picks import NO_MOVIE, picks_by_own_order, ratings_by
 from gbe_excel.models.regularized import Regularized
 from gbe_excel.models.taste.pairs import paired_dots
@@ -103,6 +103,5 @@ class Personalized(Model):
             strengths, likeness = self._choosing.strengths, self._choosing.likeness
         else:
             strengths, likeness = values - super().estimate(critics, ratings.movie_codes), self.movie_factors
-        own_mean = np.bincount(critics, values)[critics] / ratings.critic_counts[critics]
-        liked = (strengths > 0) & (values >= np.maximum(own_mean, self.mean))
+        liked = (strengths > 0) & (values >= np.maximum(own_means(ratings), self.mean))
         return ratings.subset(liked), strengths[liked], likeness

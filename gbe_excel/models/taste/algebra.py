@@ -7,7 +7,6 @@ import numpy as np
 from gbe_excel.models.taste.pairs import Matrix, Pairs, Singles
 
 LinearMap = Callable[[Singles], Singles]
-_POWER_ROUNDS = 3
 _NEGLIGIBLE = 1e-9  # a share of squared length that single precision cannot tell from nothing
 _UNDERFLOW = 1e-20  # shorter axes are rounding error, and could not be scaled in single precision
 
@@ -57,17 +56,17 @@ def ridge(pairs: Pairs, partners: Singles, targets: Singles, weights: Singles, s
     return vectors
 
 
-def singular_vectors(matrix: Matrix, count: int) -> tuple[Singles, Singles]:
+def singular_vectors(matrix: Matrix, count: int, rounds: int = 3) -> tuple[Singles, Singles]:
     """The coordinates of the rows and of the columns on the `count` strongest axes of a matrix.
 
     Randomized subspace iteration with a fixed seed. Fewer axes come back if the matrix has no more.
     """
     if matrix.shape[0] > matrix.shape[1]:
-        columns, rows = singular_vectors(matrix.T, count)
+        columns, rows = singular_vectors(matrix.T, count, rounds)
         return rows, columns
     size = matrix.shape[0]
     basis = np.random.default_rng(0).standard_normal((size, min(count, size)), np.float32)
-    for _ in range(_POWER_ROUNDS):
+    for _ in range(rounds):
         basis = _unit_columns(principal_axes(matrix @ (matrix.T @ basis)))
     columns = principal_axes(matrix.T @ basis)
     return matrix @ _unit_columns(columns), columns
