@@ -50,7 +50,7 @@ class Model:
         Only movies with at least `fewest` ratings are picked; by default, the model's own `fewest`.
         """
         everyone = np.arange(len(self.ratings.critics))
-        return self._picks_of(everyone, n, self.fewest if fewest is None else fewest)
+        return self.picks_of(everyone, n, self.fewest if fewest is None else fewest)
 
     def critic_code(self, name: Name) -> int:
         return self._critic_index.code(name)
@@ -106,7 +106,7 @@ class Model:
             asked = np.arange(len(ratings.critics))
         else:
             asked = np.atleast_1d(self._critic_index.codes(critic))
-        picks = self._picks_of(asked, min(n, len(ratings.movies)), self.fewest)
+        picks = self.picks_of(asked, min(n, len(ratings.movies)), self.fewest)
         rows, places = np.nonzero(picks != NO_MOVIE)
         critics, movies = asked[rows], picks[rows, places]
         raw = self.estimate(critics, movies)
@@ -129,7 +129,8 @@ class Model:
         """
         return Ranking(self.ratings, self.harshness_damping, self.fewest).frame()
 
-    def _picks_of(self, critics: Codes, n: int, fewest: float) -> Codes:
+    def picks_of(self, critics: Codes, n: int, fewest: float) -> Codes:
+        """The rows of `top_picks` for some critics only."""
         return picks_in_shared_order(self.ratings, self.movie_bias, n, fewest)[critics]
 
     @cached_property

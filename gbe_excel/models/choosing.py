@@ -11,7 +11,7 @@ from gbe_excel.core.ratings import Codes, Floats, Ratings
 from gbe_excel.models.picks import NO_MOVIE, Products, picks_by_own_order, usual_fewest
 from gbe_excel.models.ranking import student_t
 from gbe_excel.models.regularized import rating_unit
-from gbe_excel.models.taste.algebra import singular_vectors
+from gbe_excel.models.taste.algebra import column_sums, singular_vectors
 from gbe_excel.models.taste.fit import Fit
 from gbe_excel.models.taste.pairs import Pairs
 from gbe_excel.models.taste.training import Rehearsal
@@ -21,32 +21,38 @@ _MOST_AXES, _NAMES_PER_AXIS, _POWER_ROUNDS = 128, 4, 6
 _CRITIC_DISCOUNT, _MOVIE_DISCOUNT = 0.35, 0.15  # a rating counts each of its two counts to minus this power
 # In standard deviations of the ratings:
 _ENTHUSIASM_WIDTH = 0.65  # how gradually a rating turns from a mere choice into a liked one
-_LIKED_ABOVE, _LIKING_WIDTH = 0.25, 0.2  # where, above μ, liking begins, and how gradually
+_LIKED_ABOVE, _LIKING_WIDTH = 0.2, 0.2  # where, above μ, liking begins, and how gradually
 _TRIED_PICKS, _TRIED_CRITICS = 10, 1_000
 _KEPT_LEAD = 0.5
 
 
 class Choosing:
-    """`chances` are rough, and compare movies for one critic only."""
+    """`chances` are rough, and compare movies for one critic only. Thinly rated movies have none.
+
+    A rating of movie j raises the chance of movie i in proportion to its strength × likeness_j · likeness_i.
+    """
 
     def __init__(self, ratings: Ratings) -> None:
+        self._ratings = ratings
         pairs = Pairs(ratings.critic_codes, ratings.movie_codes, (len(ratings.critics), len(ratings.movies)))
         critic_weights = (ratings.critic_counts + 1) ** -_CRITIC_DISCOUNT
         movie_weights = (ratings.movie_counts + 1) ** -_MOVIE_DISCOUNT
         standardized = (ratings.values - own_means(ratings)) / rating_unit(ratings)
         enthusiasm = (1 + np.tanh(standardized / (2 * _ENTHUSIASM_WIDTH))) / 2
         self.strengths: Floats = enthusiasm * critic_weights[pairs.rows] * movie_weights[pairs.columns]
-        names = min(np.count_nonzero(ratings.critic_counts), np.count_nonzero(ratings.movie_counts))
-        axes = int(np.clip(names // _NAMES_PER_AXIS, 1, _MOST_AXES))
-        critics, movies = singular_vectors(pairs.matrix(self.strengths.astype(np.float32)), axes + 1, _POWER_ROUNDS)
+
+        popular = np.flatnonzero(ratings.movie_counts >= usual_fewest(ratings))
+        names = min(np.count_nonzero(ratings.critic_counts), len(popular))
+        matrix = pairs.matrix(self.strengths.astype(np.float32))[:, popular]
+        critics, movies = singular_vectors(
+            matrix, min(names // _NAMES_PER_AXIS + 1, _MOST_AXES), _POWER_ROUNDS
+        )
         # An axis counts by as much as it stands out from the weakest one, which is taken for noise.
-        sizes = np.sqrt(np.einsum("nk,nk->k", movies, movies))
+        sizes = np.sqrt(column_sums(np.square(movies)))
         shares = np.sqrt(np.maximum(1 - sizes[-1] / sizes, 0))
-        # A rating of movie j raises the chance of movie i in proportion to its strength × their likeness.
-        movies *= shares / sizes
-        self.likeness = movies
-        self.chances = Products(critics * shares, movies / movie_weights[:, None].astype(np.float32))
-        self._ratings = ratings
+        self.likeness = np.zeros((len(ratings.movies), len(sizes)), np.float32)
+        self.likeness[popular] = movies * (shares / sizes)
+        self.chances = Products(critics * shares, self.likeness / movie_weights[:, None].astype(np.float32))
 
     def picks(self, fit: Fit, critics: Codes, n: int, fewest: float) -> Codes:
         ratings = self._ratings

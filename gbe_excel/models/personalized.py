@@ -75,13 +75,13 @@ class Personalized(Model):
             reasons[block[owners[first]]] = seen[first]
         return reasons
 
-    def _picks_of(self, critics: Codes, n: int, fewest: float) -> Codes:
+    def picks_of(self, critics: Codes, n: int, fewest: float) -> Codes:
         with one_thread():
             if self._choosing:
                 return self._choosing.picks(self._fit, critics, n, fewest)
             if self.has_taste:
                 return picks_by_own_order(self.ratings, critics, self._fit.products(), n, fewest)
-        return super()._picks_of(critics, n, fewest)
+        return super().picks_of(critics, n, fewest)
 
     @cached_property
     def _choosing(self) -> Choosing | None:

@@ -180,11 +180,11 @@ def _starting_factors(pairs: Pairs, errors: Singles, column_habits: Singles) -> 
     """Column factors to start from: the main axes of the biases' errors, then of viewing habits."""
     rows, columns = len(pairs.row_counts), len(pairs.column_counts)
     # A thin table cannot support many dimensions, and surplus ones slow the real ones down.
-    affordable = int(len(pairs) / max((rows * columns) ** 0.5, rows / 3))
-    rank = min(_RANK, affordable, 2 * columns // 3)
+    affordable = int(len(pairs) / max((rows * columns) ** 0.5, rows / 2))
+    rank = min(_RANK, affordable, columns - 1)
     from_errors = rank - min(max(rank - _ERROR_STARTS, 0), _HABIT_STARTS, column_habits.shape[1])
     evened = errors / (pairs.row_counts[pairs.rows] ** 0.25 * pairs.column_counts[pairs.columns] ** 0.5)
-    axes = singular_vectors(pairs.matrix(evened.astype(np.float32)), from_errors)[1]
+    axes = singular_vectors(pairs.matrix(evened.astype(np.float32)), 2 * from_errors)[1][:, :from_errors]
     groups = [group for group in (axes, column_habits[:, : rank - axes.shape[1]]) if group.size]
     scaled = [group * (_START_SIZE / np.sqrt(np.square(group).mean())) for group in groups]
     return np.hstack([np.empty((len(axes), 0), np.float32), *scaled])
