@@ -42,7 +42,7 @@ class Choosing:
         self.strengths: Floats = enthusiasm * critic_weights[pairs.rows] * movie_weights[pairs.columns]
 
         popular = np.flatnonzero(ratings.movie_counts >= usual_fewest(ratings))
-        names = min(np.count_nonzero(ratings.critic_counts), len(popular))
+        names = min(int(np.count_nonzero(ratings.critic_counts)), len(popular))
         matrix = pairs.matrix(self.strengths.astype(np.float32))[:, popular]
         critics, movies = singular_vectors(
             matrix, min(names // _NAMES_PER_AXIS + 1, _MOST_AXES), _POWER_ROUNDS
