@@ -35,10 +35,10 @@ def digest(report: Report, most: int = 20) -> Digest:
     """The ranking for a contest, or when nobody has a pick; otherwise the leading method's top picks."""
     if report.leads_with_ranking:
         return _ranking(report, most)
-    picks = report.leading.top_picks(1)[:, 0]
-    if (picks != NO_MOVIE).any():
-        return _picks(report, picks[:most].tolist())
-    ratings, nouns = report.model.ratings, report.provenance.nouns
+    model, ratings, nouns = report.model, report.model.ratings, report.provenance.nouns
+    picks = report.leading.picks_of(np.arange(len(ratings.critics))[:most], 1, model.fewest)[:, 0]
+    if (picks != NO_MOVIE).any() or (model.top_picks(1) != NO_MOVIE).any():
+        return _picks(report, picks.tolist())
     is_full = len(ratings) == len(ratings.critics) * len(ratings.movies)
     why = "everything" if is_full else f"every {nouns.movie.one} with {_enough(report)}"
     return _ranking(report, most, f"No {nouns.critic.one} gets a pick: each has rated {why}.")
