@@ -17,7 +17,9 @@ ENGINES = ["formualizer", pytest.param("libreoffice", marks=needs_libreoffice)]
 ALWAYS_RECALCULATE = """<?xml version="1.0" encoding="UTF-8"?>
 <oor:items xmlns:oor="http://openoffice.org/2001/registry">
 <item oor:path="/org.openoffice.Office.Calc/Formula/Load">
-<prop oor:name="OOXMLRecalcMode" oor:op="fuse"><value>0</value></prop></item></oor:items>"""
+<prop oor:name="OOXMLRecalcMode" oor:op="fuse"><value>0</value></prop></item>{}</oor:items>"""
+EMPTY_TEXT_IS_ZERO = """<item oor:path="/org.openoffice.Office.Calc/Formula/Syntax">
+<prop oor:name="EmptyStringAsZero" oor:op="fuse"><value>true</value></prop></item>"""
 
 MACRO_MODULE = """<?xml version="1.0" encoding="UTF-8"?>
 <script:module xmlns:script="http://openoffice.org/2000/script" script:name="Module1"
@@ -34,7 +36,7 @@ def rewrite(source, target, change):
 
 
 def without_cached_values(source, target):
-    return rewrite(source, target, lambda xml: re.sub(r"</f><v>[^<]*</v>", "</f>", xml))
+    return rewrite(source, target, lambda xml: re.sub(r'(</f>|si="\d+"/>)<v>[^<]*</v>', r"\1", xml))
 
 
 def cell_values(path):
@@ -77,11 +79,13 @@ def _formualizer_values(path):
 class LibreOffice:
     """Headless, with a private profile that never trusts cached values."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, empty_text_is_zero=False):
         self.folder = Path(folder)
         self.profile = self.folder / "profile"
         (self.profile / "user").mkdir(parents=True, exist_ok=True)
-        (self.profile / "user" / "registrymodifications.xcu").write_text(ALWAYS_RECALCULATE)
+        (self.profile / "user" / "registrymodifications.xcu").write_text(
+            ALWAYS_RECALCULATE.format(EMPTY_TEXT_IS_ZERO * empty_text_is_zero)
+        )
 
     def run(self, *arguments):
         command = [SOFFICE, f"-env:UserInstallation={self.profile.as_uri()}", "--headless", *arguments]

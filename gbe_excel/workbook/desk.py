@@ -113,6 +113,13 @@ class Desk:
             self._copies[side.key, key] = area
         return self._copies[side.key, key]
 
+    def by_number(self, side: Side, key: str) -> str:
+        """The defined name of a `copy`."""
+        name = f"{side.key}_{key}_by_no"
+        if name not in self.sheet.book.names:
+            self.sheet.book.define(name, self.copy(side, key))
+        return name
+
     def close(self) -> None:
         sheet = self.sheet
         figures = sheet.at(HEADER_ROW, FIGURES_COLUMN)

@@ -13,9 +13,10 @@ from gbe_excel.workbook import theme
 from gbe_excel.workbook.addresses import Area, Table, sheet_prefix
 from gbe_excel.workbook.live import Live
 from gbe_excel.workbook.theme import Style
-from gbe_excel.workbook.xlsx.cells import Block, Cell, Rows
+from gbe_excel.workbook.xlsx.cells import Block, Cell
 from gbe_excel.workbook.xlsx.frame import Checked, Frame
 from gbe_excel.workbook.xlsx.package import Package
+from gbe_excel.workbook.xlsx.rows import Rows
 
 # The first row's formulas, to be filled down; or one formula per cell; or None for constants.
 Formulas = str | Sequence[str] | Objects | None

@@ -1,9 +1,9 @@
 """The method worked in exact fractions, sharing no code with the product, and held against a workbook."""
 
 import csv
-import math
 from dataclasses import dataclass, field
 from fractions import Fraction
+from statistics import mean, stdev
 
 from gbe_excel.sample import SURVEY
 from tests.engines import same
@@ -56,19 +56,34 @@ class Survey:
         return min(max(self.raw(critic, movie), self.scale[0]), self.scale[1])
 
     def flag(self, critic, movie):
-        return "few" if min(len(self.given(0, critic)), len(self.given(1, movie))) < self.few_below else None
+        by_critic, by_movie = (len(self.given(*line)) < self.few_below for line in enumerate((critic, movie)))
+        return [None, "few: critic", "few: movie", "few: both"][by_critic + 2 * by_movie]
 
     def picks(self, critic):
         unseen = [i for i in self.places(1) if (critic, i) not in self.ratings]
         allowed = [i for i in unseen if len(self.given(1, i)) >= self.fewest]
         return sorted(allowed, key=lambda movie: -self.raw(critic, movie))[: self.top]
 
-    def left_out_misses(self):
-        for pair, rating in self.ratings.items():
-            others = {other: value for other, value in self.ratings.items() if other != pair}
-            yield abs(
-                rating - Survey(self.critics, self.movies, others, self.scale, self.damping).estimate(*pair)
-            )
+    def count(self, axis, place):
+        count = len(self.given(axis, place))
+        return f"{count} (few)" if count < self.few_below else count
+
+    @property
+    def passes(self):
+        """Each critic's harshness and each rated movie's score, after five passes."""
+        ratings = {pair: Fraction(str(rating)) for pair, rating in self.ratings.items()}
+        harshness = dict.fromkeys(self.places(0), 0)
+        for number in range(6):
+            corrected = [(i, rating - harshness[u]) for (u, i), rating in ratings.items()]
+            scores = {i: mean(r for j, r in corrected if j == i) for i in {i for _, i in ratings}}
+            if number < 5:
+                surplus = [(u, rating - scores[i]) for (u, i), rating in ratings.items()]
+                harshness = {
+                    u: sum(r for v, r in surplus if v == u)
+                    / (len(self.given(0, u)) + Fraction(self.harshness_damping) or 1)
+                    for u in harshness
+                }
+        return harshness, scores
 
 
 def mismatches(sheets, survey, parts=None):
@@ -90,7 +105,7 @@ def mismatches(sheets, survey, parts=None):
 def _summary(survey):
     critics, movies, count = len(survey.places(0)), len(survey.places(1)), len(survey.ratings)
     figures = [critics, movies, count, critics * movies - count, survey.mean]
-    return "Summary", lambda *_: False, {(row, 2): [figure] for row, figure in enumerate(figures, 9)}
+    return "Summary", lambda *_: False, {(row, 8): [figure] for row, figure in enumerate(figures, 19)}
 
 
 def _predictions(survey):
@@ -119,22 +134,47 @@ def _biases(survey):
 def _recommendations(survey):
     rows = {}
     for u in survey.places(0):
-        row = rows[6 + u, 1] = [survey.critics[u], len(survey.given(0, u))]
+        row = rows[6 + u, 1] = [survey.critics[u], survey.count(0, u)]
         for i in survey.picks(u):
-            row += [survey.movies[i], survey.estimate(u, i), survey.raw(u, i)]
-            row += [len(survey.given(1, i)), survey.flag(u, i)]
-        if not survey.picks(u):
-            row.append(
-                "Has rated everything" if row[1] == len(survey.places(1)) else "Too few ratings to pick"
-            )
-    return "Recommendations", lambda row, column: row >= 6 and column <= 2 + 5 * survey.top, rows
+            row += [survey.movies[i], survey.estimate(u, i), survey.count(1, i)]
+        if len(survey.given(0, u)) == len(survey.places(1)):
+            row.append("Has rated everything")
+        elif not survey.picks(u):
+            row.append(f"The rest have under {survey.fewest} rating" + "s" * (survey.fewest != 1))
+    return "Recommendations", lambda row, _: row >= 6, rows
+
+
+def _ranking(survey):
+    harshness, scores = survey.passes
+    given = {i: survey.given(1, i) for i in survey.places(1)}
+    averages = {i: mean(given[i]) for i in scores}
+    spreads = {i: stdev(given[i]) for i in scores if len(given[i]) > 1}
+    placed = [i for i in scores if len(given[i]) >= survey.fewest]
+    counts = {i: len(given[i]) for i in given}
+    by = {"score": scores, "average": averages, "spread": spreads, "count": counts}[survey.order]
+
+    def place(i, figures):
+        return 1 + sum(figures[j] > figures[i] for j in placed)
+
+    rows = {}
+    for row, i in enumerate(
+        sorted(given, key=lambda i: (i not in placed, i not in scores, -by.get(i, -99))), 7
+    ):
+        rows[row, 1] = [place(i, scores) if i in placed else None, survey.movies[i], scores.get(i)]
+        gained = place(i, averages) - place(i, scores) if i in placed else None
+        rows[row, 5] = [averages.get(i), gained, counts[i], spreads.get(i)]
+    for row, u in enumerate(sorted(harshness, key=lambda u: (not survey.given(0, u), harshness[u])), 7):
+        rows[row, 12] = [survey.critics[u], len(survey.given(0, u)), harshness[u]]
+    return "Ranking", lambda row, column: row >= 7 and column <= 14 and column != 4, rows
 
 
 def _explain(survey):
     u, i = survey.pair
-    steps = [survey.mean, survey.bias(0, u), survey.bias(1, i), None, survey.raw(u, i), survey.estimate(u, i)]
-    steps += [None, survey.ratings.get((u, i), "not rated")]
+    steps = [survey.mean, survey.bias(0, u), survey.bias(1, i), survey.raw(u, i), survey.estimate(u, i)]
+    steps.append(survey.ratings.get((u, i), "not rated"))
     rows = {(row, 2): [step] for row, step in enumerate(steps, 10)}
+    for row, cell in ((10, "D4"), (11, f"G{u + 7}"), (12, f"P{i + 7}")):
+        rows[row, 2].append(f"Biases!{cell}")
     return "Explain", lambda *_: False, {(4, 2): [survey.critics[u]], (5, 2): [survey.movies[i]], **rows}
 
 
@@ -148,15 +188,7 @@ def _details(survey):
         ]
         for row, (u, i) in enumerate(pairs, 2)
     }
-    return "Details", lambda row, column: row >= 2 and (column <= 10 or row > len(pairs) + 1), rows
-
-
-def _accuracy(survey):
-    if len(survey.ratings) < 2:
-        return "Accuracy", lambda row, _: row >= 15, {}
-    misses = list(survey.left_out_misses())
-    errors = [math.sqrt(sum(miss**2 for miss in misses) / len(misses)), sum(misses) / len(misses)]
-    return "Accuracy", lambda *_: False, {(17, 2): errors}
+    return "Details", lambda row, column: row >= 2 and column <= 10, rows
 
 
 EXPECTED = {
@@ -166,7 +198,7 @@ EXPECTED = {
     "recommendations": _recommendations,
     "explain": _explain,
     "details": _details,
-    "accuracy": _accuracy,
+    "ranking": _ranking,
 }
 
 

@@ -89,6 +89,14 @@ SURVEYS = {
     "decimals out of ten, damped": random_survey(
         9, 8, 6, marks=(0, 0.1, 3.3, 7.7, 9.9, 10), scale=(0, 10), damping=(2.5, 1), fewest=5, few_below=5
     ),
-    "negative scale": random_survey(10, 6, 6, marks=(-10, -8, -3, 4), scale=(-10, 10), top=1),
+    "negative scale": random_survey(
+        10, 6, 6, marks=(-10, -8, -3, 4), scale=(-10, 10), top=1, order="spread", harshness_damping=0
+    ),
+    "a critic who averages 0": Survey(
+        ["Al", "Bo", "Cy"],
+        ["Up", "Heat", "Jaws"],
+        {(0, 0): -2, (0, 1): 2, (1, 0): 1, (2, 2): -1},
+        scale=(-2, 2),
+    ),
     "more names than a chart shows": random_survey(11, 45, 3),
 }

@@ -3,6 +3,7 @@
 import html
 import re
 import zipfile
+from dataclasses import replace
 
 import openpyxl
 import pandas as pd
@@ -11,16 +12,26 @@ from openpyxl.formula import Tokenizer
 from openxml_audit import OpenXmlValidator
 
 import gbe_excel
+from gbe_excel.workbook.shapes import shape_for
 from tests.engines import cell_values, same
-from tests.workbook.surveys import AWKWARD_NAMES, SURVEYS, survey_with_taste, write
+from tests.workbook.surveys import AWKWARD_NAMES, SURVEYS, content_of, random_survey, survey_with_taste, write
 
 EXCEL_2007_AND_NOT_VOLATILE = {
     *("ABS", "ADDRESS", "AND", "AVERAGE", "CHOOSE", "COLUMN", "COLUMNS", "COUNT", "COUNTA", "COUNTIF"),
     *("EXACT", "FIXED", "IF", "IFERROR", "INDEX", "INT", "ISNUMBER", "LARGE", "LEFT", "LEN", "MATCH"),
     *("MAX", "MEDIAN", "MIN", "MOD", "N", "OR", "ROUND", "ROW", "ROWS", "SQRT", "SUM", "SUMPRODUCT"),
-    *("SUMSQ", "TRANSPOSE", "TRIM"),
+    *("SUMSQ", "TRANSPOSE", "TRIM", "CORREL", "COUNTBLANK", "ISERROR", "STDEV", "STDEVP"),
 }
-SHEETS = ["Summary", "MovieRatings", "Predictions", "Biases", "Recommendations", "Explain", "Details"]
+SHEETS = [
+    "Summary",
+    "MovieRatings",
+    "Predictions",
+    "Biases",
+    "Recommendations",
+    "Ranking",
+    "Explain",
+    "Details",
+]
 
 
 @pytest.fixture(scope="module")
@@ -52,7 +63,7 @@ def test_an_output_with_notes_and_original_is_valid_too(tmp_path):
     )
     report = gbe_excel.augment(source, baseline_only=True)
     sheets = cell_values(report.output)
-    assert list(sheets) == [*SHEETS, "Notes", "Original"]
+    assert list(sheets) == [*SHEETS, "Notes", "Original", "Workings"]
     assert sheets["Original"][4, 3] == "4 stars"
     assert OpenXmlValidator().validate(report.output).errors == []
     archive = zipfile.ZipFile(report.output)
@@ -61,8 +72,10 @@ def test_an_output_with_notes_and_original_is_valid_too(tmp_path):
     assert tmp_path.name.encode() not in everything
 
 
-def test_sheets_come_in_order_and_summary_opens_first(book):
-    assert book.sheetnames == [*SHEETS, "Accuracy", "Personalized", "Factors", "Notes"]
+def test_sheets_come_in_order_and_summary_opens_first(book, paths):
+    assert book.sheetnames == [*SHEETS, "Accuracy", "Notes", "Workings"]
+    with_taste = [*SHEETS[:-1], "Personalized", "Details", "Accuracy", "Factors", "Notes", "Workings"]
+    assert openpyxl.load_workbook(paths["taste"], read_only=True).sheetnames == with_taste
     assert book.active.title == "Summary"
     links = {cell.hyperlink.location for row in book["Summary"] for cell in row if cell.hyperlink}
     assert links == {f"{name}!A1" for name in book.sheetnames[1:]}
@@ -71,19 +84,20 @@ def test_sheets_come_in_order_and_summary_opens_first(book):
 def test_the_first_formula_that_anyone_checks(book):
     assert book["Predictions"]["F10"].value == (
         '=IF(OR($A10="",F$1=""),"",IF(ISNUMBER(MovieRatings!F10),MovieRatings!F10,'
-        "MEDIAN(lowest,mu+INDEX(b_u,ROW()-1)+INDEX(b_i,COLUMN()-1),highest)))"
+        "MEDIAN(lowest,mu+Biases!$G15+Biases!$P$11,highest)))"
     )
     sheet, address = next(book.defined_names["mu"].destinations)
     assert book[sheet][address].value == "=AVERAGE(ratings)"
 
 
 def test_formulas_keep_within_what_excel_2007_opens(paths):
-    for formula in {re.sub(r"\d+", "1", text) for text in formulas(openpyxl.load_workbook(paths["taste"]))}:
+    written = formulas(openpyxl.load_workbook(paths["taste"]))
+    assert max(written, key=len)[300:] == ""
+    for formula in {re.sub(r"\d+", "1", text) for text in written}:
         tokens = Tokenizer(formula).items
         functions = {token.value[:-1] for token in tokens if token.type == "FUNC" and token.subtype == "OPEN"}
         assert functions <= EXCEL_2007_AND_NOT_VOLATILE
         assert all(len(token.value) <= 255 for token in tokens)
-        assert len(formula) <= 8192
 
 
 def test_no_defined_name_could_be_a_cell_address(book):
@@ -118,7 +132,7 @@ def test_rating_cells_are_validated_and_headers_frozen(book):
     (rule,) = [
         rule for rule in book["MovieRatings"].data_validations.dataValidation if rule.type == "decimal"
     ]
-    assert (str(rule.sqref), rule.formula1, rule.formula2) == ("B2:L37", "lowest", "highest")
+    assert (str(rule.sqref), rule.formula1, rule.formula2) == ("B2:AA37", "lowest", "highest")
     assert book["MovieRatings"].freeze_panes == book["Predictions"].freeze_panes == "B2"
     assert book["Predictions"].print_area == "'Predictions'!$A$1:$G$17"
 
@@ -138,6 +152,27 @@ def test_charts_carry_alt_text_and_the_values_of_their_cells(paths, name):
             for text, row in zip(cached, range(top, bottom + 1), strict=True):
                 value = sheets[sheet].get((row, column), "")
                 assert same(value, html.unescape(text) if isinstance(value, str) else float(text))
+
+
+def test_no_shared_formula_refers_to_another_sheet(paths):
+    """Excel would give every cell the first one's reference."""
+    archive = zipfile.ZipFile(paths["taste"])
+    shared = re.findall(rb'<f t="shared" ref[^>]*>([^<]*)', b"".join(map(archive.read, archive.namelist())))
+    assert shared
+    assert not [formula for formula in shared if b"!" in formula]
+
+
+def test_a_survey_of_300_by_25_is_small_enough_to_mail(tmp_path):
+    path = write(random_survey(1, 300, 25, 0.5), tmp_path / "survey.xlsx")
+    assert "Details" in openpyxl.load_workbook(path, read_only=True).sheetnames
+    assert path.stat().st_size < 2_500_000
+
+
+@pytest.mark.parametrize(("layout", "size"), [("transposed", (300, 40)), ("wide", (8, 150))])
+def test_a_club_has_room_for_twenty_more_films(layout, size):
+    content = content_of(random_survey(1, *size), with_models=False)
+    shape = shape_for(replace(content, provenance=replace(content.provenance, layout=layout)))
+    assert shape.slots["movie"] == size[1] + 20
 
 
 def test_pandas_reads_real_numbers_before_any_recalculation(paths):

@@ -1,5 +1,7 @@
 """What changes past the size limits. Most tests lower a limit, so that a small table crosses it."""
 
+import re
+import zipfile
 from dataclasses import replace
 
 import numpy as np
@@ -8,11 +10,14 @@ import pytest
 from openxml_audit import OpenXmlValidator
 
 import gbe_excel
-from gbe_excel.workbook import layout
+from gbe_excel.core import stored
+from gbe_excel.workbook import shapes
+from gbe_excel.workbook.shapes import grid, listed, shape
 from tests.engines import LibreOffice, cell_values, differences, needs_libreoffice, recalculate
 from tests.workbook.reference import mismatches, overall_check
 from tests.workbook.surveys import random_survey, write
 from tests.workbook.test_restructuring import cells
+from tests.workbook.test_typing import type_into
 
 LISTS = {
     "more movies": random_survey(1, 8, 21, 0.2, awkward=True, damping=(1, 2)),
@@ -25,15 +30,15 @@ LIVE_PARTS = ["summary", "biases", "explain"]
 def books(tmp_path_factory):
     folder = tmp_path_factory.mktemp("lists")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(layout, "MOST_GRID_CELLS", 100)
-        patch.setattr(layout, "LIST_PREDICTION_CELLS", 50)
+        patch.setattr(shapes, "MOST_GRID_CELLS", 100)
+        patch.setattr(listed, "PREDICTION_CELLS", 50)
         return {name: write(survey, folder / f"{name}.xlsx") for name, survey in LISTS.items()}
 
 
 @pytest.mark.parametrize("name", LISTS)
 def test_a_list_holds_the_right_values_and_says_what_was_shortened(books, name):
     sheets, survey = cell_values(books[name]), LISTS[name]
-    assert mismatches(sheets, survey, [*LIVE_PARTS, "recommendations"]) == []
+    assert mismatches(sheets, survey, [*LIVE_PARTS, "recommendations", "ranking"]) == []
     assert [sheets["MovieRatings"][1, column] for column in (1, 2, 3)] == ["Critic", "Movie", "Rating"]
 
     shown = max(50 // len(survey.critics), 5)
@@ -47,8 +52,8 @@ def test_a_list_holds_the_right_values_and_says_what_was_shortened(books, name):
         f"the {shown} most-rated of {len(survey.movies)}",
         "Details is left out",
     ):
-        assert said in sheets["Summary"][4, 1]
-    assert "--export" in sheets["Details"][4, 1]
+        assert said in sheets["Summary"][16, 1]
+    assert "Details" not in sheets
     assert OpenXmlValidator().validate(books[name]).errors == []
 
 
@@ -90,18 +95,37 @@ def test_a_lists_biases_follow_edits_and_the_check_owns_up_to_the_rest(books, tm
 
 
 def test_details_gives_way_past_its_limit(monkeypatch, tmp_path):
-    monkeypatch.setattr(layout, "MOST_DETAILS_ROWS", 100)
+    monkeypatch.setattr(grid, "MOST_DETAILS_ROWS", 100)
     survey = random_survey(3, 6, 6)
     path = write(survey, tmp_path / "book.xlsx")
     sheets = cell_values(path)
     assert mismatches(sheets, survey, [*LIVE_PARTS, "predictions", "recommendations"]) == []
     assert differences(sheets, recalculate("formualizer", [path], tmp_path)[0]) == []
-    assert "--export" in sheets["Details"][4, 1]
-    assert "Details is left out" in sheets["Summary"][4, 1]
+    assert "Details" not in sheets
+    assert "Details is left out" in sheets["Summary"][16, 1]
+
+
+def test_beside_a_large_grid_the_ranking_is_fixed_and_says_when_it_is_stale(monkeypatch, tmp_path):
+    monkeypatch.setattr(grid, "MOST_RANKED_CELLS", 10)
+    survey = random_survey(3, 9, 6)
+    path = write(survey, tmp_path / "book.xlsx")
+    assert mismatches(cell_values(path), survey, ["ranking", "predictions", "recommendations"]) == []
+    edits = [{}, {"MovieRatings": {"B2": 2.5}}, {"Summary": {"B25": 5}}]
+    edited = [type_into(path, edit, tmp_path / f"edit {n}.xlsx") for n, edit in enumerate(edits)]
+    after = recalculate("formualizer", edited, tmp_path)
+    assert differences(cell_values(path), after[0]) == []
+    assert [sheets["Ranking"][5, 1][0] for sheets in after] == ["✓", "✗", "✗"]
+    assert ["out of date" in sheets["Summary"][8, 1] for sheets in after] == [False, True, True]
+
+
+def test_a_lists_differing_neighbours_get_no_green_triangles(books):
+    xml = zipfile.ZipFile(books["more critics"]).read("xl/worksheets/sheet3.xml").decode()
+    (ignored,) = re.findall("<ignoredError [^>]*>", xml)
+    assert ' formula="1"' in ignored
 
 
 def test_fewer_picks_than_were_asked_for_are_reported(monkeypatch, sample):
-    monkeypatch.setattr(layout, "MOST_PICKS_IN_ALL", 32)
+    monkeypatch.setattr(shape, "MOST_PICKS_IN_ALL", 32)
     report = gbe_excel.augment(sample, baseline_only=True)
     assert report.shortened == ("Each critic gets 2 of the 3 picks asked for.",)
 
@@ -125,7 +149,7 @@ def test_a_source_wider_than_a_sheet_does_without_original(tmp_path):
 
 @pytest.mark.parametrize(
     ("owner", "limit", "most", "cause"),
-    [(layout, "MOST_NAMES", 15, "16 critics"), (layout.stored, "MOST_LIST_ROWS", 60, "61 ratings")],
+    [(shapes, "MOST_NAMES", 15, "16 critics"), (stored, "MOST_LIST_ROWS", 60, "61 ratings")],
 )
 def test_more_than_a_workbook_takes_is_refused(monkeypatch, sample, owner, limit, most, cause):
     monkeypatch.setattr(owner, limit, most)

@@ -1,6 +1,7 @@
 """Whatever is typed, the workbook either follows or says that it cannot."""
 
 from dataclasses import replace
+from statistics import mean
 
 import openpyxl
 import pytest
@@ -9,7 +10,7 @@ from openpyxl.utils import get_column_letter
 import gbe_excel
 from tests.engines import ENGINES, cell_values, recalculate
 from tests.workbook.reference import Survey, mismatches, overall_check
-from tests.workbook.surveys import AWKWARD_NAMES, write
+from tests.workbook.surveys import AWKWARD_NAMES, survey_with_taste, write
 
 SAMPLE = Survey.sample()
 
@@ -40,34 +41,62 @@ FOLLOWED = {
     "new movie": changed({(0, 6): 5, (1, 6): 5}, movies={6: "M*A*S*H"}, pair=(8, 6)),
     "new names after a gap": changed({(19, 8): 1}, critics={19: "=1+1"}, movies={8: "007"}, pair=(19, 8)),
     "the whole room": changed(
-        {(16 + n, 6 + n % 5): 1 + n % 5 for n in range(20)},
+        {(16 + n, 6 + n): 1 + n % 5 for n in range(20)},
         critics=dict(enumerate(AWKWARD_NAMES[:20], 16)),
-        movies=dict(enumerate(AWKWARD_NAMES[:5], 6)),
+        movies=dict(enumerate(AWKWARD_NAMES[:20], 6)),
         pair=(17, 7),
     ),
     "clear a critic and a movie": changed(critics={2: None}, movies={1: None}),
     "damping": changed(damping=(2, 3.5)),
     "scale": changed(scale=(0, 10)),
     "fewest ratings and the flag": changed(fewest=11, few_below=8),
+    "harshness damping": changed(harshness_damping=0.5),
+    **{f"ranked by {order}": changed(order=order, fewest=10) for order in ("average", "spread", "count")},
+    "a new movie that a few rate as they always do": changed(
+        {(0, 6): 4, (2, 6): 5, (7, 6): 4}, movies={6: "Up"}
+    ),
     "another pair on Explain": changed(pair=(1, 1)),
 }
 # sheet, cell, what is typed, what the overall check must then say
 REPORTED = {
     "text among the ratings": ("MovieRatings", "C2", "four", "text among the ratings"),
     "a rating off the scale": ("MovieRatings", "C2", 44, "off the scale"),
-    "a scale that leaves ratings out": ("Summary", "B18", 4, "off the scale"),
+    "a scale that leaves ratings out": ("Summary", "B20", 4, "off the scale"),
     "a critic below the room": ("MovieRatings", "A38", "Late", "run the tool on this file again"),
     "a rating far beyond the room": ("MovieRatings", "ZZ900", 3, "run the tool on this file again"),
-    "negative damping": ("Summary", "B19", -1, "setting"),
-    "text for a setting": ("Summary", "B17", "one", "setting"),
-    "an estimate typed over": ("Predictions", "F10", 3, "typed over on Predictions"),
-    "a rating typed over": ("Predictions", "B10", 3, "typed over on Predictions"),
+    "negative damping": ("Summary", "B21", -1, "setting"),
+    "text for a setting": ("Summary", "B19", "one", "setting"),
+    "an estimate typed over": ("Predictions", "F10", 3, "on Predictions"),
+    "a rating typed over": ("Predictions", "B10", 3, "on Predictions"),
     "a bias typed over": ("Biases", "G15", 0, "Biases was changed"),
     "a count typed over": ("Biases", "C15", 9, "counts or totals on Biases"),
     "a total typed over": ("Biases", "N7", 9, "counts or totals on Biases"),
-    "a pair typed over": ("Details", "H5", 1, "Recommendations or Details"),
-    "an average beside the ratings": ("MovieRatings", "H1", "average", "average or total"),
-    "a total below the ratings": ("MovieRatings", "A19", "Total", "average or total"),
+    "a pair typed over": ("Details", "H5", 1, "changed on Details"),
+    "a name typed over": ("Predictions", "A10", "Someone", "on Predictions"),
+    "a pick typed over": ("Recommendations", "C6", "Frozen", "on Recommendations was typed over"),
+    "a pick's estimate typed over": ("Recommendations", "G6", 5, "on Recommendations was typed over"),
+    "a pick where there was none": ("Recommendations", "F7", "Frozen", "on Recommendations was typed over"),
+    "a place typed over": ("Ranking", "B7", "Frozen", "on Ranking was typed over"),
+    "a step typed over": ("Explain", "B11", 0, "on Explain was typed over"),
+    "an average beside the ratings": ("MovieRatings", "H1", "average", "average, total or count"),
+    "a total below the ratings": ("MovieRatings", "A19", "Total", "average, total or count"),
+}
+
+
+def worked_out(axis, title, figure):
+    """A line of figures beside the ratings for axis 0, or below them for axis 1."""
+    cells = [f"H{u + 2}" for u in range(16)] if axis == 0 else [f"{letter}18" for letter in "BCDEFG"]
+    line = {cell: float(figure(SAMPLE.given(axis, place))) for place, cell in enumerate(cells)}
+    return {"MovieRatings": line | {("H1", "A18")[axis]: title}}
+
+
+WORKED_OUT = {
+    "Avg rating": worked_out(0, "Avg rating", mean),
+    "Moyenne": worked_out(0, "Moyenne", lambda given: round(mean(given), 1)),
+    "no header": worked_out(0, None, mean),
+    "Schnitt": worked_out(1, "Schnitt", lambda given: round(mean(given), 2)),
+    "no name": worked_out(1, None, mean),
+    "Vus": worked_out(0, "Vus", len),
 }
 OTHER = {
     "a space for a name": {"MovieRatings": {"A18": " "}},
@@ -86,10 +115,11 @@ def keystrokes(survey):
         for i, movie in enumerate(survey.movies):
             letter = get_column_letter(i + 2)
             grid |= {f"{letter}1": movie, f"{letter}{u + 2}": survey.ratings.get((u, i))}
-    settings = [*survey.scale, *survey.damping, survey.fewest, survey.few_below]
+    settings = [*survey.scale, *survey.damping, survey.fewest, survey.few_below, survey.harshness_damping]
     return {
         "MovieRatings": grid,
-        "Summary": {f"B{row}": value for row, value in enumerate(settings, 17)},
+        "Summary": {f"B{row}": value for row, value in enumerate(settings, 19)},
+        "Ranking": {"C5": survey.order},
         "Explain": {"B4": survey.critics[survey.pair[0]], "B5": survey.movies[survey.pair[1]]},
     }
 
@@ -109,7 +139,7 @@ def type_into(source, sheets, target):
 def edited(tmp_path_factory):
     folder = tmp_path_factory.mktemp("edited")
     source = write(SAMPLE, folder / "sample.xlsx")
-    edits = {name: keystrokes(survey) for name, survey in FOLLOWED.items()} | OTHER
+    edits = {name: keystrokes(survey) for name, survey in FOLLOWED.items()} | OTHER | WORKED_OUT
     edits |= {name: {sheet: {cell: value}} for name, (sheet, cell, value, _) in REPORTED.items()}
     return {name: type_into(source, sheets, folder / f"{name}.xlsx") for name, sheets in edits.items()}
 
@@ -128,9 +158,10 @@ def test_every_sheet_follows(after, edit):
 
 
 @pytest.mark.parametrize("edit", FOLLOWED)
-def test_the_fitted_sheets_say_when_the_ratings_have_changed(after, edit):
+def test_the_measured_figures_say_when_the_ratings_have_changed(after, edit):
     mark = "✓" if FOLLOWED[edit].ratings == SAMPLE.ratings else "✗"
-    assert [after[edit][sheet][4, 1][0] for sheet in ("Accuracy", "Personalized", "Factors")] == [mark] * 3
+    assert after[edit]["Accuracy"][4, 1][0] == mark
+    assert after[edit]["Summary"][14, 2].startswith("Before your edits") == (mark == "✗")
 
 
 @pytest.mark.parametrize("edit", REPORTED)
@@ -140,6 +171,13 @@ def test_the_check_turns_red_and_names_the_cause(after, edit):
     assert REPORTED[edit][-1] in message
     assert after[edit]["Predictions"][1, 1] == "✗ See Summary"
     assert after[edit]["Recommendations"][3, 1] == message
+
+
+@pytest.mark.parametrize("edit", WORKED_OUT)
+def test_a_worked_out_line_is_caught_by_its_values_and_skipped_by_the_next_run(edited, after, edit, tmp_path):
+    assert "average, total or count" in overall_check(after[edit])
+    again = gbe_excel.augment(edited[edit], output=tmp_path / "again.xlsx", baseline_only=True)
+    assert mismatches(cell_values(again.output), SAMPLE) == []
 
 
 def test_added_names_are_reported_as_outside_the_print_areas(after):
@@ -157,7 +195,7 @@ def test_a_space_is_no_name(after):
 
 
 def test_swapped_names_make_the_fit_out_of_date(after):
-    assert after["two names swapped"]["Factors"][4, 1].startswith("✗")
+    assert after["two names swapped"]["Accuracy"][4, 1].startswith("✗")
 
 
 def test_a_title_typed_as_a_number_is_a_name(after):
@@ -168,7 +206,7 @@ def test_a_title_typed_as_a_number_is_a_name(after):
 
 def test_explain_reads_no_wildcard_and_says_when_a_name_is_unknown(after):
     explain = after["an unknown name on Explain"]["Explain"]
-    assert explain[4, 3].startswith("No critic has this name")
+    assert explain[6, 2].startswith("No critic has this name")
     assert (14, 2) not in explain
 
 
@@ -176,12 +214,30 @@ def test_explain_takes_a_name_in_another_case(after):
     assert after["a name in another case"]["Explain"][14, 2] == pytest.approx(2.279859, abs=5e-7)
 
 
-def test_the_personalized_estimate_stays_with_its_names_after_a_sort(after):
-    assert after["sort the rows"]["Explain"][14, 3] == after["damping"]["Explain"][14, 3]
-    assert "not on Factors" in after["new critic"]["Explain"][13, 4]
+def test_the_personalized_estimate_stays_with_its_names(tmp_path):
+    source = write(replace(survey_with_taste(), pair=(0, 0)), tmp_path / "taste.xlsx")
+    edits = [
+        {"MovieRatings": {"A2": "Critic 2", "A3": "Critic 1"}},
+        {"MovieRatings": {"A62": "Zoë"}, "Explain": {"B4": "Zoë"}},
+    ]
+    edited = [type_into(source, edit, tmp_path / f"edit {n}.xlsx") for n, edit in enumerate(edits)]
+    swapped, added = recalculate("formualizer", edited, tmp_path)
+    assert swapped["Explain"][14, 3] == pytest.approx(cell_values(source)["Explain"][14, 3])
+    assert [swapped[sheet][4, 1][0] for sheet in ("Personalized", "Factors")] == ["✗"] * 2
+    assert "not on Factors" in added["Explain"][13, 5]
 
 
-@pytest.mark.parametrize("edit", ["the whole room", "damping", "scale", "fewest ratings and the flag"])
+@pytest.mark.parametrize(
+    "edit",
+    [
+        "the whole room",
+        "damping",
+        "scale",
+        "fewest ratings and the flag",
+        "harshness damping",
+        "ranked by spread",
+    ],
+)
 def test_an_edited_output_is_a_valid_input_and_keeps_its_settings(edited, edit, tmp_path):
     again = gbe_excel.augment(edited[edit], output=tmp_path / "again.xlsx")
     assert mismatches(cell_values(again.output), FOLLOWED[edit]) == []

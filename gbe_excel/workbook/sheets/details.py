@@ -46,7 +46,10 @@ def _number_columns(workings: Workings, numbers: Table) -> dict[str, Column]:
         """The last place with k names above it holds name k + 1, whatever gaps there are."""
         above, number = desk.next_column(side).above, desk.copy(side, "number").above
         running = Live(f"N({above.here})+(N({number.here})>0)", side.numbers - 1)
-        return desk.column(side, "Names above", running, len(side)).ref
+        desk.sheet.book.define(
+            name := f"{side.key}s_above", desk.column(side, "Names above", running, len(side))
+        )
+        return name
 
     found = f"MATCH(INT(({pair}-1)/movie_count),{names_above(content.critics)},1)"
     critic = f'IF({pair}>critic_count*movie_count,"",{found})'
@@ -68,7 +71,7 @@ def _pair_columns(workings: Workings, table: Table, numbers: Table) -> dict[str,
     critic, movie = numbers["critic"].here, numbers["movie"].here
 
     def of(side: Side, key: str) -> str:
-        return f"INDEX({workings.desk.copy(side, key).ref},{numbers[side.key].here})"
+        return f"INDEX({workings.desk.by_number(side, key)},{numbers[side.key].here})"
 
     whose = np.array(["", f"few: {critics.noun.one}", f"few: {movies.noun.one}", "few: both"], object)
     is_few = (formulas.is_few(of(side, "rated")) for side in content.sides)

@@ -110,11 +110,11 @@ def _follow_edits(sheet: Sheet, workings: Workings) -> None:
     grid, desk, (critics, movies) = workings.shape.predictions, workings.desk, workings.content.sides
     cell, corner = grid.first, grid.cell().local
     critic, movie = f"ROW()-ROW({corner})+1", f"COLUMN()-COLUMN({corner})+1"
-    for side in (critics, movies):
-        for key in ("bias", "rated"):
-            sheet.book.define(f"{side.key}_{key}_by_number", desk.copy(side, key))
     biases, counts = (
-        [f"INDEX(critic_{key}_by_number,{critic})", f"INDEX(movie_{key}_by_number,{movie})"]
+        [
+            f"INDEX({desk.by_number(side, key)},{number})"
+            for side, number in ((critics, critic), (movies, movie))
+        ]
         for key in ("bias", "rated")
     )
     is_rated = f"ISNUMBER(INDEX(ratings,{critic},{movie}))"

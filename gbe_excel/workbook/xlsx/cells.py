@@ -1,31 +1,47 @@
-"""A sheet's cells as XML, a band of rows at a time.
+"""Single cells and blocks of cells as XML.
 
 XlsxWriter spends about ten microseconds on a cell, which would be nearly all of a run. Here no Python code
-runs for a single cell of a block: its numbers are printed in one call, with a slot between each two for
-the XML that is the same all the way down a column.
+runs for a number in a block. Every cell of it is a record of one width, padded with NUL bytes, so NumPy can
+copy a row's template down and drop the row numbers, styles and values into their places.
 """
 
+import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import pairwise, repeat
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+from itertools import repeat
+from typing import NamedTuple
 
 import numpy as np
 import orjson
-from xlsxwriter.utility import xl_col_to_name
+from numpy.typing import NDArray
+from xlsxwriter.utility import xl_col_to_name, xl_range
 
 from gbe_excel.core.ratings import Codes, Floats, Objects
-from gbe_excel.core.stored import SHEET_COLUMNS, SHEET_ROWS
 
-BAND_CELLS = 20_000
+Bytes = NDArray[np.uint8]
+Strings = NDArray[np.bytes_]
+
 LONGEST_TEXT = 32_767
-# Stand-ins until a row is written. Text never holds them, as its control characters are escaped.
-_ROW_END, _ROW_MARKS = b"\x7f", "\x01\x02\x03\x04\x05\x06\x07\x08"
-_OWN_ROW = _ROW_MARKS[0]
+_MOST_PADDING, _SMALL_NUMBERS = 150, 1_000
+# Stand-ins for row numbers, by their distance from the cell's own. In text, control characters are escaped.
+_ROW_MARKS = "\x01\x02\x03\x04\x05\x06\x07\x08"
+_ROW = _ROW_MARKS[0]
 _QUOTED_OR_MOVING_ROW = re.compile(r""""[^"]*"|'[^']*'|(?<![\w$.])(\$?[A-Z]{1,3})(\d+)(?![\w(!])""")
-_NOT_FOR_XML = re.compile("_(?=x[0-9A-Fa-f]{4}_)|[\x00-\x08\x0b-\x1f\x7f\ufffe\uffff]")
-_NUMBER, _NOTHING, _TEXT = range(3)
-_INLINE_TEXT = ' t="inlineStr"><is><t xml:space="preserve">'
+_NOT_FOR_XML = re.compile("_(?=x[0-9A-Fa-f]{4}_)|[\x00-\x08\x0b-\x1f\ufffe\uffff]")
+_ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "\n": "&#10;", "\t": "&#9;"}
+_INLINE_TEXT, _VALUE = ('<is><t xml:space="preserve">', "</t></is></c>"), ("<v>", "</v></c>")
+
+
+class Piece(NamedTuple):
+    """The XML of some rows of a cell or a block, a row of bytes for each."""
+
+    row: int
+    column: int
+    width: int
+    xml: Bytes
+    must_close_up: bool = False  # its padding is too long, or stands where a space may not
 
 
 @dataclass(frozen=True)
@@ -38,6 +54,21 @@ class Cell:
     is_array: bool = False
 
     height = width = 1
+
+    def piece(self, style_ids: Sequence[int]) -> Piece:
+        address, kind = f"{xl_col_to_name(self.column)}{self.row + 1}", ""
+        formula = self.formula and f"{_formula_tag(address, self.is_array)}{_escaped([self.formula])[0]}</f>"
+        if isinstance(self.value, str):
+            kind, (opening, closing) = (' t="str"', _VALUE) if formula else (' t="inlineStr"', _INLINE_TEXT)
+            rest = f">{formula}{opening}{_escaped([self.value])[0]}{closing}"
+            if not formula and not self.value:
+                kind, rest = "", "/>"
+        elif math.isfinite(self.value):
+            rest = f">{formula}<v>{repr(float(self.value)).removesuffix('.0')}</v></c>"
+        else:
+            raise RuntimeError(f"{address} has no finite value")
+        xml = f'<c r="{address}" s="{style_ids[self.style]}"{kind}{rest}'.encode(errors="replace")
+        return Piece(self.row, self.column, 1, np.frombuffer(xml, np.uint8)[None, :])
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,153 +91,175 @@ class Block:
     def width(self) -> int:
         return int(self.values.shape[1])
 
-
-@dataclass(frozen=True, eq=False)
-class Rows:
-    """What goes inside one sheet's `<sheetData>`. Heights are in points."""
-
-    contents: Sequence[Cell | Block]
-    heights: Mapping[int, float]
-    usual_height: float
-
-    def __len__(self) -> int:
-        return sum(item.height * item.width for item in self.contents)
-
-    @property
-    def extent(self) -> str:
-        bottom = max((item.row + item.height for item in self.contents), default=1)
-        right = max((item.column + item.width for item in self.contents), default=1)
-        if bottom > SHEET_ROWS or right > SHEET_COLUMNS:
-            raise RuntimeError(f"Row {bottom}, column {right} lies outside a sheet")
-        return f"A1:{xl_col_to_name(right - 1)}{bottom}"
-
-    def __call__(self, style_ids: Sequence[int]) -> Iterator[tuple[bytes, int]]:
-        """Each band's XML, and how many cells it covers."""
-        marks = {0: _OWN_ROW}  # by distance from the row being written
-        waiting = sorted(self.contents, key=lambda item: -item.row)
-        present: list[_CellWriter | _BlockWriter] = []
-        edges = {row + step for row in self.heights for step in (0, 1)}
-        edges.update(edge for item in waiting for edge in (item.row, item.row + item.height))
-        for start, stop in pairwise(sorted(edges)):
-            present = [writer for writer in present if writer.item.row + writer.item.height > start]
-            while waiting and waiting[-1].row == start:
-                item = waiting.pop()
-                is_cell = isinstance(item, Cell)
-                present.append((_CellWriter if is_cell else _BlockWriter)(item, style_ids, marks))  # type: ignore[arg-type]
-            present.sort(key=lambda writer: writer.item.column)
-            for left, right in pairwise(writer.item for writer in present):
-                if left.column + left.width > right.column:
-                    raise RuntimeError(f"Row {start + 1}, column {right.column + 1} was written twice")
-            if not present and start not in self.heights:
-                continue
-            width = sum(writer.item.width for writer in present)
-            step = max(1, BAND_CELLS // (width + 1))
-            for first in range(start, stop, step):
-                rows = range(first, min(first + step, stop))
-                yield self._band(rows, width, present, marks), len(rows) * width
-
-    def _band(
-        self, rows: range, width: int, present: "list[_CellWriter | _BlockWriter]", marks: dict[int, str]
-    ) -> bytes:
-        openings, numbers = np.empty((len(rows), width + 2), object), np.full((len(rows), width + 2), np.nan)
-        # A stated height spares spreadsheet programs from measuring every row as they open the file.
-        height = self.heights.get(rows.start, self.usual_height)
-        openings[:, 0] = f'<row r="{_OWN_ROW}" ht="{height:g}" customHeight="1">'.encode()
-        openings[:, -1] = b"</row>" + _ROW_END
-        left = 1
-        for writer in present:
-            columns = slice(left, left := left + writer.item.width)
-            writer.write(rows, openings[:, columns], numbers[:, columns])
-        printed = orjson.dumps(numbers.ravel(), option=orjson.OPT_SERIALIZE_NUMPY)
-        slots = printed[1 : -len("null]")].replace(b"null,", b"%b").replace(b",", b"</v></c>%b")
-        lines = ((b"%b" + slots) % tuple(openings.ravel().tolist())).split(_ROW_END)
-        for distance, mark in marks.items():
-            numerals = (b"%d" % (row + 1 + distance) for row in rows)
-            lines = list(map(bytes.replace, lines, repeat(mark.encode()), numerals))
-        return b"".join(lines)
+    def part(self, start: int, stop: int) -> "Block":
+        choice = None if self.style_choice is None else self.style_choice[start:stop]
+        return replace(self, row=self.row + start, values=self.values[start:stop], style_choice=choice)
 
 
-class _CellWriter:
-    def __init__(self, item: Cell, style_ids: Sequence[int], marks: dict[int, str]) -> None:
-        self.item, self._style = item, style_ids[item.style]
-
-    def write(self, rows: range, openings: Objects, numbers: Floats) -> None:
-        cell, address = self.item, xl_col_to_name(self.item.column) + _OWN_ROW
-        formula = cell.formula and f"{_formula_tag(address, cell.is_array)}{_escaped([cell.formula])[0]}</f>"
-        if not isinstance(cell.value, str):
-            numbers[0, 0], rest = cell.value, f">{formula}<v>"
-            if not np.isfinite(cell.value):
-                raise RuntimeError(f"Row {cell.row + 1}, column {cell.column + 1} has no finite value")
-        elif formula:
-            rest = f' t="str">{formula}<v>{_escaped([cell.value])[0]}</v></c>'
-        else:
-            rest = f"{_INLINE_TEXT}{_escaped([cell.value])[0]}</t></is></c>" if cell.value else "/>"
-        openings[0, 0] = f'<c r="{address}" s="{self._style}"{rest}'.encode(errors="replace")
-
-
-class _BlockWriter:
-    def __init__(self, item: Block, style_ids: Sequence[int], marks: dict[int, str]) -> None:
-        self.item = item
-        addresses = [xl_col_to_name(item.column + right) + _OWN_ROW for right in range(item.width)]
-        tags = [_formula_tag(address, item.is_array) for address in addresses]
-        self._has_own_formulas = item.formulas is not None and len(item.formulas) > 1
-        # What follows the style, and what follows the formula, for a number, for nothing and for text.
-        if item.formulas is None:
-            types, formulas, ends = (">", "", _INLINE_TEXT), [""] * item.width, ("<v>", "", "")
-        else:
-            types, ends = (">", ' t="str">', ' t="str">'), ("</f><v>", "</f><v></v></c>", "</f><v>")
-            filled = repeat("") if self._has_own_formulas else _filled_down(item, marks)
-            formulas = list(map(str.__add__, tags, filled))
-        looks = [[f'" s="{style_ids[style]}"{kind}' for kind in types] for style in item.styles]
-        starts, formulas_by_column = (
-            _encoded(texts)[:, None, None] for texts in (['<c r="' + at for at in addresses], formulas)
+class BlockWriter:
+    def __init__(self, block: Block, style_ids: Sequence[int], shared: Sequence[str] = ()) -> None:
+        """`shared` has each column's whole formula element, for a block that shares its formulas."""
+        self.block, self._marks = block, {0: _ROW}
+        self._own = (
+            block.formulas if block.formulas is not None and len(block.formulas) == block.height else None
         )
-        self._ends = _encoded(ends)
-        # Columns × styles × kinds: a cell's XML up to its value, or up to a formula of its own.
-        self._openings = starts + np.array([_encoded(look) for look in looks]) + formulas_by_column
-        if not self._has_own_formulas:
-            self._openings += self._ends
-        if item.formulas is None:
-            self._openings[..., _NOTHING] = b""
+        addresses = [xl_col_to_name(block.column + right) + _ROW for right in range(block.width)]
+        self._starts, self._middles = [f'<c r="{address}"' for address in addresses], [">"] * block.width
+        if shared:
+            self._own, self._middles = None, [">" + element for element in shared]
+        elif block.formulas is not None:
+            filled = repeat("") if self._own is not None else self._filled_down(block.formulas[0].tolist())
+            tags = (_formula_tag(address, block.is_array) for address in addresses)
+            self._middles = [f">{tag}{formula}" for tag, formula in zip(tags, filled, strict=False)]
+        text = ' t="inlineStr"' if block.formulas is None else ' t="str"'
+        self._looks = np.array(
+            [f' s="{style_ids[style]}"{kind}' for style in block.styles for kind in ("", text)], np.bytes_
+        )
+        self._templates: dict[tuple[int, ...], tuple[Bytes, int, list[Codes]]] = {}
 
-    def write(self, rows: range, openings: Objects, numbers: Floats) -> None:
-        block = self.item
+    def piece(self, rows: range) -> Piece:
+        block = self.block
         band = slice(rows.start - block.row, rows.stop - block.row)
-        values = block.values[band]
-        if values.dtype == object:
-            is_text = np.fromiter(map(isinstance, values.flat, repeat(str)), bool).reshape(values.shape)
-            numbers[~is_text] = values[~is_text]
-            is_text &= values != ""
-            kinds = np.where(is_text, _TEXT, np.isnan(numbers))
-        else:
-            numbers[:] = values
-            kinds = np.isnan(values).astype(np.intp)
+        values, is_text, is_empty = _values(
+            block.values[band], _VALUE if block.formulas is not None else _INLINE_TEXT
+        )
+        if self._own is not None:
+            formulas = _strings(_escaped(self._own[band].ravel().tolist()), "", "</f>")
+            values = np.strings.add(formulas.reshape(values.shape), values)
+        numerals = [row_numerals(rows, distance) for distance in self._marks]
+        template, look_at, places = self._template(tuple(numeral.itemsize for numeral in numerals))
+
+        before_value = template.shape[1]
+        cells = np.empty((*values.shape, before_value + values.itemsize), np.uint8)
+        cells[:, :, :before_value] = template
+        _field(cells, before_value, values.itemsize)[:] = values
         choice = 0 if block.style_choice is None else block.style_choice[band]
-        openings[:] = self._openings.take((np.arange(block.width) * len(block.styles) + choice) * 3 + kinds)
-        if block.formulas is not None and self._has_own_formulas:
-            formulas = _encoded(_escaped(block.formulas[band].ravel().tolist())).reshape(values.shape)
-            openings += formulas + self._ends[kinds]
-        if values.dtype == object and is_text.any():
-            closing = b"</t></is></c>" if block.formulas is None else b"</v></c>"
-            openings[is_text] += _encoded(_escaped(values[is_text].tolist()), closing)
+        _field(cells, look_at, self._looks.itemsize)[:] = self._looks.take(2 * choice + (is_text | is_empty))
+        xml = cells.reshape(len(rows), -1)
+        for numeral, (columns, offsets) in zip(numerals, places, strict=True):
+            _windows(xml, numeral.itemsize)[:, columns * cells.shape[2] + offsets] = numeral[:, None]
+        if block.formulas is None:
+            _field(cells, 0, cells.shape[2])[is_empty] = b""
+        is_ragged = any(len(numeral[0]) < numeral.itemsize for numeral in numerals)
+        return Piece(rows.start, block.column, block.width, xml, is_ragged or values.itemsize > _MOST_PADDING)
+
+    def _filled_down(self, formulas: list[str]) -> Iterator[str]:
+        def marked(found: re.Match[str]) -> str:
+            if not found[1]:
+                return found[0]
+            distance = int(found[2]) - 1 - self.block.row
+            return found[1] + (
+                self._marks.get(distance) or self._marks.setdefault(distance, _ROW_MARKS[len(self._marks)])
+            )
+
+        return (_QUOTED_OR_MOVING_ROW.sub(marked, formula) + "</f>" for formula in _escaped(formulas))
+
+    def _template(self, digits: tuple[int, ...]) -> tuple[Bytes, int, list[Codes]]:
+        """Columns × bytes, up to the value; where the style goes; and where each kind of row number does."""
+        if digits not in self._templates:
+            parts = []
+            for texts, justify in ((self._starts, bytes.ljust), (self._middles, bytes.rjust)):
+                whole = "\0".join(texts)
+                for mark, count in zip(self._marks.values(), digits, strict=True):
+                    whole = whole.replace(mark, mark + "0" * (count - 1))
+                encoded = whole.encode(errors="replace").split(b"\0")
+                padded = map(justify, encoded, repeat(max(map(len, encoded))), repeat(b"\0"))
+                parts.append(np.frombuffer(b"".join(padded), np.uint8).reshape(len(texts), -1))
+            look = np.zeros((self.block.width, self._looks.itemsize), np.uint8)
+            template = np.hstack([parts[0], look, parts[1]])
+            places = [np.array(np.nonzero(template == ord(mark))) for mark in self._marks.values()]
+            self._templates[digits] = template, parts[0].shape[1], places
+        return self._templates[digits]
+
+
+def writers(block: Block, style_ids: Sequence[int], shared_ids: Iterator[int]) -> list[BlockWriter]:
+    """A formula that is filled down is stored once for its column where that is safe, as Excel stores it.
+
+    Excel misreads a shared formula that refers to another sheet, so each cell gets one of those in full.
+    """
+    first = (
+        block.formulas[0].tolist()
+        if block.formulas is not None and len(block.formulas) < block.height
+        else []
+    )
+    if not first or block.is_array or any("!" in formula for formula in first):
+        return [BlockWriter(block, style_ids)]
+    masters, copies = [], []
+    for right, (formula, number) in enumerate(zip(_escaped(first), shared_ids, strict=False)):
+        column = xl_range(block.row, block.column + right, block.row + block.height - 1, block.column + right)
+        masters.append(f'<f t="shared" ref="{column}" si="{number}">{formula}</f>')
+        copies.append(f'<f t="shared" si="{number}"/>')
+    return [
+        BlockWriter(block.part(0, 1), style_ids, masters),
+        BlockWriter(block.part(1, block.height), style_ids, copies),
+    ]
+
+
+@lru_cache(maxsize=8)
+def row_numerals(rows: range, distance: int = 0) -> Strings:
+    return _listed(np.arange(rows.start, rows.stop) + 1 + distance, "", "")
+
+
+def _field(cells: Bytes, start: int, length: int) -> Strings:
+    """These bytes of each cell, as one string."""
+    return cells[:, :, start : start + length].view(f"S{length}")[:, :, 0]
+
+
+def _windows(xml: Bytes, length: int) -> Strings:
+    """A string of this length at every byte of each row."""
+    return np.ndarray((len(xml), xml.shape[1] - length + 1), f"S{length}", xml.data, strides=xml.strides)
+
+
+def _values(
+    values: Objects, around_text: tuple[str, str]
+) -> tuple[Strings, NDArray[np.bool_], NDArray[np.bool_]]:
+    """Each cell's XML from its value on; which cells hold text; and which hold nothing."""
+    if values.dtype != object:
+        return _printed(values), np.zeros(values.shape, bool), np.isnan(values)
+    is_text = np.fromiter(map(isinstance, values.flat, repeat(str)), bool).reshape(values.shape)
+    texts = _strings(_escaped(values[is_text].tolist()), *around_text)
+    numbers = values[~is_text].astype(np.float64)
+    printed = _printed(numbers)
+    strings, is_empty = np.empty(values.shape, np.result_type(texts, printed)), np.empty(values.shape, bool)
+    strings[is_text], strings[~is_text] = texts, printed
+    is_empty[is_text], is_empty[~is_text] = texts == "".join(around_text).encode(), np.isnan(numbers)
+    return strings, is_text, is_empty
+
+
+def _printed(numbers: Floats) -> Strings:
+    """Each as a cell's value, in the fewest digits that read back exactly; NaN in none."""
+    places = np.where(np.isnan(numbers), -1, numbers)
+    if ((places == places.round()) & (numbers != -1) & (places >= -1) & (places < _SMALL_NUMBERS)).all():
+        return _small_numbers().take(places.astype(np.intp))
+    return _listed(numbers, *_VALUE)
+
+
+@cache
+def _small_numbers() -> Strings:
+    """Most columns hold only ratings, counts or places. The last is NaN's."""
+    return np.append(_listed(np.arange(_SMALL_NUMBERS), *_VALUE), "".join(_VALUE).encode())
+
+
+def _listed(numbers: Floats | Codes, opening: str, closing: str) -> Strings:
+    listed = orjson.dumps(numbers.ravel(), option=orjson.OPT_SERIALIZE_NUMPY)[1:-1] + b","
+    if np.isnan(numbers).any():
+        listed = listed.replace(b"null", b"")
+    ends = np.flatnonzero(np.frombuffer(listed, np.uint8) == ord(","))
+    starts = np.concatenate([[0], ends[:-1] + 1])
+    longest = int((ends - starts).max())
+    between = closing.encode() + bytes(longest) + opening.encode()
+    spread = np.frombuffer(opening.encode() + listed.replace(b",", between), np.uint8)
+    windows = _windows(spread[None, :], len(opening) + longest + len(closing))[0]
+    return windows[starts + np.arange(len(starts)) * (len(between) - 1)].reshape(numbers.shape)
+
+
+def _strings(texts: list[str], opening: str, closing: str) -> Strings:
+    whole = opening + f"{closing}\0{opening}".join(texts) + closing
+    return np.array(whole.encode(errors="replace").split(b"\0")[: len(texts)], np.bytes_)
 
 
 def _formula_tag(address: str, is_array: bool) -> str:
     return f'<f t="array" ref="{address}">' if is_array else "<f>"
-
-
-def _filled_down(block: Block, marks: dict[int, str]) -> list[str]:
-    """The first row's formulas, with a mark for each row number that moves as they are filled down."""
-
-    def marked(match: re.Match[str]) -> str:
-        if not match[1]:
-            return match[0]
-        distance = int(match[2]) - 1 - block.row
-        return match[1] + (marks.get(distance) or marks.setdefault(distance, _ROW_MARKS[len(marks)]))
-
-    assert block.formulas is not None
-    formulas = _escaped(block.formulas[0].tolist())
-    return formulas if block.height == 1 else [_QUOTED_OR_MOVING_ROW.sub(marked, text) for text in formulas]
 
 
 def _escaped(texts: list[str]) -> list[str]:
@@ -215,11 +268,10 @@ def _escaped(texts: list[str]) -> list[str]:
         raise RuntimeError(f"A cell takes {LONGEST_TEXT:,} characters")
     if "_x" in whole or not whole.isprintable():
         texts = [_NOT_FOR_XML.sub(lambda match: f"_x{ord(match[0]):04X}_", text) for text in texts]
-    if "&" in whole or "<" in whole or ">" in whole:
-        return "\0".join(texts).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").split("\0")
-    return texts
-
-
-def _encoded(texts: Sequence[str], closing: bytes = b"") -> Objects:
-    whole = ("\0".join(texts) + "\0").encode(errors="replace").replace(b"\0", closing + b"\0")
-    return np.fromiter(whole.split(b"\0"), object, len(texts))
+    signs = [sign for sign in _ENTITIES if sign in whole]
+    if not signs:
+        return texts
+    whole = "\0".join(texts)
+    for sign in signs:
+        whole = whole.replace(sign, _ENTITIES[sign])
+    return whole.split("\0")

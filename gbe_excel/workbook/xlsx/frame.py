@@ -8,8 +8,8 @@ from zipfile import ZipFile
 
 from xlsxwriter import Workbook
 
-from gbe_excel.workbook.xlsx.cells import Rows
 from gbe_excel.workbook.xlsx.package import NO_CELLS, Package
+from gbe_excel.workbook.xlsx.rows import Rows
 
 _SHEET_DATA = re.compile(rb"<sheetData/>|<sheetData>.*</sheetData>", re.S)
 # Titles such as 1917 are text on purpose, and neighbouring formulas may differ. Excel heeds only one entry.

@@ -9,7 +9,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from isal import isal_zlib
 
 from gbe_excel.core.stored import AS_WRITTEN
-from gbe_excel.workbook.xlsx.cells import Rows
+from gbe_excel.workbook.xlsx.rows import Rows
 
 NO_CELLS = b"<sheetData/>"
 _BANDS_IN_WAITING = 4
@@ -27,7 +27,7 @@ def write_package(target: IO[bytes], package: Package, progress: Callable[[float
         raise RuntimeError(f"The cells of {sorted(missing)} have no sheet to go on")
     total, written = sum(map(len, package.rows.values())), 0
 
-    def pieces(name: str) -> Iterator[bytes]:
+    def pieces(name: str) -> Iterator[bytes | memoryview]:
         nonlocal written
         before, slot, after = package.parts[name].partition(NO_CELLS)
         if not slot:
@@ -46,7 +46,7 @@ def write_package(target: IO[bytes], package: Package, progress: Callable[[float
                 _compress(entry, pieces(name) if name in package.rows else [part], compressor)
 
 
-def _compress(entry: IO[bytes], pieces: Iterable[bytes], compressor: ThreadPoolExecutor) -> None:
+def _compress(entry: IO[bytes], pieces: Iterable[bytes | memoryview], compressor: ThreadPoolExecutor) -> None:
     """Compressing releases the interpreter, so a second thread does it while the first makes the XML."""
     # ISA-L gives the same format several times faster. Should zipfile rename this, it keeps to zlib.
     entry._compressor = isal_zlib.compressobj(1, ZIP_DEFLATED, -isal_zlib.MAX_WBITS)  # type: ignore[attr-defined]
