@@ -9,6 +9,7 @@ from pathlib import Path
 import formualizer
 import openpyxl
 import pytest
+from python_calamine import CalamineWorkbook, CellError
 
 SOFFICE = shutil.which("soffice")
 needs_libreoffice = pytest.mark.skipif(not SOFFICE, reason="LibreOffice is not installed")
@@ -41,16 +42,18 @@ def without_cached_values(source, target):
 
 def cell_values(path):
     """{sheet: {(row, column): value}}, counting from 1, without empty cells and empty text."""
-    book = openpyxl.load_workbook(path, data_only=True, read_only=True)
-    sheets = {
-        sheet.title: {
-            (row, column): value
-            for row, line in enumerate(sheet.values, 1)
+    book = CalamineWorkbook.from_path(path)
+    sheets = {}
+    for name in book.sheet_names:
+        lines = book.get_sheet_by_name(name, load_merged_cells=False).to_python(
+            skip_empty_area=False, preserve_errors=True
+        )
+        sheets[name] = {
+            (row, column): value.value if isinstance(value, CellError) else value
+            for row, line in enumerate(lines, 1)
             for column, value in enumerate(line, 1)
-            if value not in (None, "")
+            if value != ""
         }
-        for sheet in book
-    }
     book.close()
     return sheets
 

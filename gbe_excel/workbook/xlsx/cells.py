@@ -250,7 +250,8 @@ def _listed(numbers: Floats | Codes, opening: str, closing: str) -> Strings:
     between = closing.encode() + bytes(longest) + opening.encode()
     spread = np.frombuffer(opening.encode() + listed.replace(b",", between), np.uint8)
     windows = _windows(spread[None, :], len(opening) + longest + len(closing))[0]
-    return windows[starts + np.arange(len(starts)) * (len(between) - 1)].reshape(numbers.shape)
+    printed: Strings = windows[starts + np.arange(len(starts)) * (len(between) - 1)]
+    return printed.reshape(numbers.shape)
 
 
 def _strings(texts: list[str], opening: str, closing: str) -> Strings:
