@@ -23,7 +23,7 @@ _CRITIC_DISCOUNT, _MOVIE_DISCOUNT = 0.35, 0.15  # a rating counts each of its tw
 _ENTHUSIASM_WIDTH = 0.65  # how gradually a rating turns from a mere choice into a liked one
 _LIKED_ABOVE, _LIKING_WIDTH = 0.2, 0.2  # where, above μ, liking begins, and how gradually
 _TRIED_PICKS, _TRIED_CRITICS = 10, 1_000
-_KEPT_LEAD = 0.5
+_KEPT_LEAD = 0.5  # how much of the best possible lead over μ weighed picks must keep
 
 
 class Choosing:
@@ -44,9 +44,8 @@ class Choosing:
         popular = np.flatnonzero(ratings.movie_counts >= usual_fewest(ratings))
         names = min(int(np.count_nonzero(ratings.critic_counts)), len(popular))
         matrix = pairs.matrix(self.strengths.astype(np.float32))[:, popular]
-        critics, movies = singular_vectors(
-            matrix, min(names // _NAMES_PER_AXIS + 1, _MOST_AXES), _POWER_ROUNDS
-        )
+        axes = min(names // _NAMES_PER_AXIS + 1, _MOST_AXES)
+        critics, movies = singular_vectors(matrix, axes, _POWER_ROUNDS)
         # An axis counts by as much as it stands out from the weakest one, which is taken for noise.
         sizes = np.sqrt(column_sums(np.square(movies)))
         shares = np.sqrt(np.maximum(1 - sizes[-1] / sizes, 0))

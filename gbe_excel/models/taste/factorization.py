@@ -131,9 +131,8 @@ class Factorization:
     def weights(self) -> Singles:
         """How much each rating counts, relative to one of ordinary noise."""
         pairs = self.critics.pairs
-        return self.used / (
-            self.critics.noisiness.take(pairs.rows) * self.movies.noisiness.take(pairs.columns)
-        )
+        noisiness = self.critics.noisiness.take(pairs.rows) * self.movies.noisiness.take(pairs.columns)
+        return self.used / noisiness
 
     def _refit(self, side: Side, other: Side) -> None:
         pairs, prior = side.pairs, _Prior(side)
@@ -161,9 +160,8 @@ class Factorization:
         typical = column_sums(squares) / (100 * len(squares))
         side.doubt = np.einsum("nk,nk->n", side.variances, evidence + typical) / (evidence[:, 0] + typical[0])
         # A left-out error is error × (1 + weight × doubts), and error × left-out error estimates the noise.
-        surprises = (
-            weights * np.square(self.errors) * (1 + weights * (side.doubt.take(pairs.rows) + other_doubt))
-        )
+        doubts = side.doubt.take(pairs.rows) + other_doubt
+        surprises = weights * np.square(self.errors) * (1 + weights * doubts)
         self._learn_noise(side, pairs.totals(surprises), pairs.totals(self.used))
 
     def _learn_noise(self, side: Side, surprises: Singles, counts: Singles) -> None:

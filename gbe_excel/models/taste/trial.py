@@ -104,32 +104,26 @@ class Trial:
         )
 
     def _similar_movies(self) -> tuple[Singles, Singles]:
-        return self._neighbours(self._factorization.critics, self._factorization.movies)
+        fit = self._factorization
+        return neighbour_factors(fit.critics.pairs, fit.movies.habits, fit.errors, fit.weights())
 
     def _similar_critics(self) -> tuple[Singles, Singles]:
-        return self._neighbours(self._factorization.movies, self._factorization.critics)[::-1]
-
-    def _neighbours(self, side: Side, other: Side) -> tuple[Singles, Singles]:
-        return neighbour_factors(
-            side.pairs, other.habits, self._factorization.errors, self._factorization.weights()
-        )
+        fit = self._factorization
+        return neighbour_factors(fit.movies.pairs, fit.critics.habits, fit.errors, fit.weights())[::-1]
 
     def _variances(self, plain: Regularized, share: float) -> tuple[Floats, Floats]:
         """Those of the regularized biases, moved by `share` towards those of the factorization."""
+        fit = self._factorization
 
         def moved(variance: Floats, side: Side, rated: Flags, noise_share: float) -> Floats:
             # noisiness_u × noisiness_i is near noisiness_u + noisiness_i − 1, which splits into two sides.
-            noise = self._factorization.noise * np.maximum(side.noisiness - 1 + noise_share, noise_share / 4)
+            noise = fit.noise * np.maximum(side.noisiness - 1 + noise_share, noise_share / 4)
             fitted = self._unit**2 * _spread_out(noise + side.doubt, rated)
             return np.where(rated, variance + share * (fitted - variance), variance)
 
         return (
-            moved(
-                plain.critic_variance, self._factorization.critics, self._rated_critics, _CRITICS_NOISE_SHARE
-            ),
-            moved(
-                plain.movie_variance, self._factorization.movies, self._rated_movies, 1 - _CRITICS_NOISE_SHARE
-            ),
+            moved(plain.critic_variance, fit.critics, self._rated_critics, _CRITICS_NOISE_SHARE),
+            moved(plain.movie_variance, fit.movies, self._rated_movies, 1 - _CRITICS_NOISE_SHARE),
         )
 
     def _standardized(self, values: Floats) -> Singles:
