@@ -1,48 +1,36 @@
-"""The one call behind every front door. Heavy imports wait until a call needs them."""
+"""The calls behind every front door. Heavy imports wait until a call needs them."""
 
 from __future__ import annotations
 
 import os
-import warnings
 from collections.abc import Callable, Sequence
-from contextlib import closing
-from dataclasses import dataclass, field, fields, replace
+from contextlib import closing, suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from gbe_excel.core.stored import MOST_LIST_ROWS, Settings
-from gbe_excel.errors import InputError, ReadingWarning
+from gbe_excel.errors import InputError
 from gbe_excel.options import FilePath, Options, is_url
-from gbe_excel.output.saving import Destination, Drafts, default_destination
-from gbe_excel.sample import COURSE_EXAMPLE
+from gbe_excel.output.saving import Drafts, Targets, named_as_results
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from gbe_excel.core.provenance import Provenance
+    from gbe_excel.core.ratings import Ratings
+    from gbe_excel.core.saved import Saved
     from gbe_excel.models.base import Model
     from gbe_excel.reading import Reading
+    from gbe_excel.reading.preview import Preview
     from gbe_excel.workbook.content import Content
+    from gbe_excel.workbook.xlsx.hosting.host import Host
 
     Source = FilePath | pd.DataFrame
     Sources = Source | Sequence[Source]
 
 # Told the current step and the share of the work done, from 0 to 1. Raising from it cancels the run.
 Progress = Callable[[str, float], None]
-AnyModel = TypeVar("AnyModel", bound="Model")
-
-_WRITING_OPTIONS = {
-    "output",
-    "force",
-    "keep_workbook",
-    "update",
-    "dry_run",
-    "explain",
-    "top",
-    "baseline_only",
-    "export",
-    "open",
-}
 
 
 @dataclass(frozen=True)
@@ -55,7 +43,7 @@ class Report:
     settings: Settings
     provenance: Provenance = field(repr=False)
     example: tuple[str, str]  # the critic and movie that Explain opens on
-    shortened: tuple[str, ...]  # what a large result leaves out
+    shortened: tuple[str, ...]  # what the result leaves out
     leading: Model  # whose picks to show: the personalized method when it measurably wins, else `model`
     backup: Path | None = None  # the previous file, after an update
 
@@ -79,76 +67,11 @@ class Report:
         }
 
 
-def augment(source: Sources, **options: Any) -> Report:
-    """Writes the workbook for a path, a URL or a DataFrame, or for a list of them with `combine=True`.
-
-    The keywords mirror the command's options.
-    """
-    report = run(source, _from_keywords(options))
-    _warn(report.provenance)
-    return report
-
-
-def fit(source: Sources, method: str = "baseline", **options: Any) -> Model:
-    """Fits "baseline", "regularized" or "personalized", and writes nothing."""
-    from gbe_excel.models import fit_method
-
-    chosen = _from_keywords(options)
-    for name in sorted(_WRITING_OPTIONS & options.keys()):
-        if getattr(chosen, name):
-            raise InputError(f"fit() writes nothing, so it has no use for {name!r}. Use augment() for that.")
-    if chosen.damping and method != "baseline":
-        raise InputError(f"Only the baseline method takes damping; {method!r} would ignore it.")
-    reading = _read(source, chosen)
-    settings = _settings(reading, chosen)
-    model = fit_method(reading.ratings, method, (settings.critic_damping, settings.movie_damping))
-    _warn(reading.provenance)
-    return _informed(model, settings, reading.provenance)
-
-
-def _from_keywords(keywords: dict[str, Any]) -> Options:
-    known = [option.name for option in fields(Options)]
-    for name in sorted(keywords.keys() - known):
-        from difflib import get_close_matches
-
-        advice = "".join(f" Did you mean {close!r}?" for close in get_close_matches(name, known, 1))
-        raise InputError(f"There is no option called {name!r}.{advice}")
-    return Options(**keywords)
-
-
-def _warn(provenance: Provenance) -> None:
-    for note in provenance.notes:
-        if note.matters:
-            warnings.warn(str(note), ReadingWarning, stacklevel=3)
-
-
-def _read(source: Sources, options: Options, most_ratings: int | None = None) -> Reading:
-    from gbe_excel.reading import read
-
-    parts = list(source) if isinstance(source, list | tuple) else [source]
-    for part in parts or [source]:
-        if not isinstance(part, str | os.PathLike) and not hasattr(part, "columns"):
-            raise InputError(f"A source is a path, a URL or a DataFrame, not {type(part).__name__}.")
-    if len(parts) > 1 and not options.combine:
-        raise InputError("Several sources need combine=True. For a result each, call once for each.")
-    return read(parts if len(parts) > 1 else parts[0], options, most_ratings)
-
-
-def _informed(model: AnyModel, settings: Settings, provenance: Provenance) -> AnyModel:
-    model.fewest, model.harshness_damping = settings.fewest_to_recommend, settings.harshness_damping
-    model.notes = [str(note) for note in provenance.notes]
-    return model
-
-
 def run(
-    source: Sources,
-    options: Options,
-    progress: Progress | None = None,
-    folder: Path | None = None,
+    source: Sources, options: Options, progress: Progress | None = None, folder: Path | None = None
 ) -> Report:
     """`folder` is where an output without a chosen name goes; by default, beside the source."""
     from gbe_excel import workbook
-    from gbe_excel.output.export import write_csv
     from gbe_excel.workbook.shapes import refuse_if_too_large
     from gbe_excel.workbook.xlsx.package import write_package
 
@@ -160,84 +83,153 @@ def run(
         advance(0)
         return advance
 
-    parts = source if isinstance(source, list | tuple) else [source]
-    files = [Path(part) for part in parts if isinstance(part, str | os.PathLike) and not is_url(part)]
-    output = _chosen_destination(None if options.output_folder else options.output, ".xlsx", options, files)
-    export = _chosen_destination(options.export, ".csv", options, files)
+    def reread(**changed: Any) -> Ratings:
+        return _read(source, replace(options, **changed), MOST_LIST_ROWS)[0].ratings
 
+    files = [
+        Path(part)
+        for part in _parts(source, options)
+        if isinstance(part, str | os.PathLike) and not is_url(part)
+    ]
+    targets = Targets(options, files, folder)
     step("Reading the ratings", 0, 0)
-    reading = _read(source, options, MOST_LIST_ROWS)
+    reading, like = _read(source, options, MOST_LIST_ROWS)
     refuse_if_too_large(reading.ratings)
-    content = _content(reading, options)
-    critic, movie = content.example
-    example = reading.ratings.critics[critic], reading.ratings.movies[movie]
-    report = Report(
-        None, None, content.model, content.settings, reading.provenance, example, (), content.model
+    host, left_out = _host(reading, options)
+    output = targets.workbook(
+        reading.provenance.name, host.suffix if host else None, reading.saved is not None
     )
+    content = _content(reading, like, options, host)
+    left_out += workbook.shortened(content)
     if options.dry_run:
-        return replace(report, shortened=workbook.shortened(content))
+        return _report(content, left_out)
+
     if not options.baseline_only:
         from gbe_excel.models.evaluation import assess
 
-        learning = step("Learning tastes", 0.15, 0.6)
-        evaluation, personalized = assess(reading.ratings, reading.provenance.nouns, learning)
-        _informed(personalized, content.settings, reading.provenance)
+        evaluation, personalized = assess(
+            reading.ratings, content.provenance.nouns, step("Measuring accuracy and tastes", 0.15, 0.6)
+        )
+        _inform(personalized, content.settings, content.provenance)
         content = replace(content, evaluation=evaluation, personalized=personalized)
+    written = 0.85 if targets.export else 1
+    writing = step("Writing the workbook", 0.2 if options.baseline_only else 0.6, written)
+    if host:
+        from gbe_excel.keeping import build_into
 
-    folder = options.output_folder or folder or (files[0].parent if files else Path())
-    output = output or default_destination(folder, reading.provenance.name, ".xlsx", False)
-    written = 0.85 if export else 1
+        package, content = build_into(host, content, reread)
+    else:
+        package = workbook.build(content)
+
     with closing(Drafts()) as drafts:
         with drafts.writing(output) as file:
-            write_package(
-                file,
-                workbook.build(content),
-                step("Writing the workbook", 0.2 if options.baseline_only else 0.6, written),
-            )
-        if export:
-            with drafts.writing(export) as file:
+            write_package(file, package, writing)
+        if targets.export:
+            from gbe_excel.output.export import write_csv
+
+            with drafts.writing(targets.export) as file:
                 write_csv(file, content.model, content.settings, step("Exporting every pair", written, 1))
+        if options.update:
+            drafts.back_up(output.path)
         paths = drafts.publish()
 
     if options.open:
         from gbe_excel.output.system import open_file
 
         open_file(paths[0])
-    return replace(
-        report, output=paths[0], export=paths[1] if export else None, shortened=workbook.shortened(content)
-    )
+    export, backup = paths[1] if targets.export else None, paths[-1] if options.update else None
+    return replace(_report(content, left_out), output=paths[0], export=export, backup=backup)
 
 
-def _chosen_destination(
-    path: FilePath | None, suffix: str, options: Options, sources: Sequence[Path]
-) -> Destination | None:
-    if path is None:
-        return None
-    destination = Destination(Path(path), may_replace=options.force)
-    destination.check(sources)
-    if destination.path.suffix.lower() != suffix:
-        raise InputError(f"The name {path} must end in {suffix}, or spreadsheet programs will not open it.")
-    return destination
+def fit(source: Sources, method: str, options: Options) -> tuple[Model, Provenance]:
+    from gbe_excel import settling
+    from gbe_excel.models import fit_method
+
+    reading, like = _read(source, options)
+    settings = settling.settings(reading, like, options)
+    provenance = settling.provenance(reading, like, options, settings)
+    model = fit_method(reading.ratings, method, (settings.critic_damping, settings.movie_damping))
+    _inform(model, settings, provenance)
+    return model, provenance
 
 
-def _settings(reading: Reading, options: Options) -> Settings:
-    settings = Settings(**(reading.saved.settings if reading.saved else {}))
-    settings = replace(settings, top=options.top or settings.top)
-    if options.damping:
-        return replace(settings, critic_damping=options.damping[0], movie_damping=options.damping[1])
-    return settings
+def preview(source: Sources, options: Options) -> Preview:
+    """What `run` would read."""
+    from gbe_excel import reading, settling
+
+    defaults = settling.default_answers(settling.liked_result(options), options)
+    return reading.preview(_parts(source, options), options, MOST_LIST_ROWS, defaults)
 
 
-def _content(reading: Reading, options: Options) -> Content:
+def earlier_result(source: Path, folder: Path | None = None) -> Path | None:
+    """The latest result that a run on a file of this name left beside it, or in `folder`."""
+    from gbe_excel.settling import liked_result
+
+    for path in named_as_results(source, folder or source.parent):
+        with suppress(InputError):
+            liked_result(Options(like=path))
+            return path
+    return None
+
+
+def _parts(source: Sources, options: Options) -> list[Source]:
+    parts: list[Any] = list(source) if isinstance(source, list | tuple) and source else [source]
+    for part in parts:
+        if not isinstance(part, str | os.PathLike) and not hasattr(part, "columns"):
+            raise InputError(f"A source is a path, a URL or a DataFrame, not {type(part).__name__}.")
+    if len(parts) > 1 and not options.combine:
+        raise InputError("Several sources need combine=True. For a result each, call once for each.")
+    return parts
+
+
+def _read(source: Sources, options: Options, most_ratings: int | None = None) -> tuple[Reading, Saved | None]:
+    """The reading, and the earlier result that it is to be like."""
+    from gbe_excel import settling
+    from gbe_excel.reading import read
+
+    like = settling.liked_result(options)
+    return read(_parts(source, options), options, most_ratings, settling.default_answers(like, options)), like
+
+
+def _host(reading: Reading, options: Options) -> tuple[Host | None, tuple[str, ...]]:
+    """The workbook whose own content the result keeps; or what to say because there is none."""
+    if not options.keep_workbook and not reading.saved:
+        return None, ()
+    from gbe_excel.keeping import host_of
+
+    return host_of(reading, options)
+
+
+def _content(reading: Reading, like: Saved | None, options: Options, host: Host | None) -> Content:
+    from gbe_excel import settling
     from gbe_excel.models.baseline import Baseline
     from gbe_excel.workbook.content import Content
 
-    ratings, settings = reading.ratings, _settings(reading, options)
-    model = Baseline(ratings, settings.critic_damping, settings.movie_damping)
-    _informed(model, settings, reading.provenance)
-    has_course_example = COURSE_EXAMPLE[0] in ratings.critics and COURSE_EXAMPLE[1] in ratings.movies
-    saved = reading.saved.pair if reading.saved else ("", "")
-    kept = saved if saved[0] in ratings.critics and saved[1] in ratings.movies else None
-    pair = options.explain or kept or reading.marked or (COURSE_EXAMPLE if has_course_example else None)
-    example = (model.critic_code(pair[0]), model.movie_code(pair[1])) if pair else ratings.first_blank()
-    return Content(model, settings, reading.provenance, example)
+    settings = settling.settings(reading, like, options)
+    provenance = settling.provenance(reading, like, options, settings)
+    model = Baseline(reading.ratings, settings.critic_damping, settings.movie_damping)
+    _inform(model, settings, provenance)
+    link_sheet = provenance.sheet if host and provenance.whole_sheet else None
+    content = Content(
+        model,
+        settings,
+        provenance,
+        settling.example(reading, like, options, model),
+        record=settling.record(reading.ratings, provenance, reading.saved, settings.top, bool(link_sheet)),
+        link_sheet=link_sheet,
+    )
+    return replace(content, naming=host.naming) if host else content
+
+
+def _inform(model: Model, settings: Settings, provenance: Provenance) -> None:
+    model.fewest, model.harshness_damping = settings.fewest_to_recommend, settings.harshness_damping
+    model.notes = [str(note) for note in provenance.notes]
+
+
+def _report(content: Content, left_out: tuple[str, ...]) -> Report:
+    model, (critic, movie) = content.model, content.example
+    _inform(model, content.settings, content.provenance)
+    wins = content.evaluation is not None and content.evaluation.personalized_wins
+    leading = content.personalized if wins and content.personalized else model
+    example = model.ratings.critics[critic], model.ratings.movies[movie]
+    return Report(None, None, model, content.settings, content.provenance, example, left_out, leading)

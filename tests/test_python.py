@@ -1,6 +1,8 @@
 """The Python interface, as the reference shows it."""
 
 import io
+import warnings
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -64,3 +66,60 @@ def test_repeatable_options_accept_one_value_and_add_up():
         {"missing": ["x"], "word": {"Wow": 5}}
     )
     assert (options.ignore, options.missing, options.word) == (("Age",), ("0", "x"), {"a=b": 2, "Wow": 5})
+
+
+def test_a_note_that_matters_is_a_warning_in_python_alone(tmp_path):
+    source = tmp_path / "in.csv"
+    source.write_text("Critic,Up,Heat,Jaws,Dune\nAl,4,3,,\nBo,2,5,,\nCy,,,1,4\nDi,,,3,3\n")
+    with pytest.warns(gbe_excel.ReadingWarning, match="share no critic") as caught:
+        model = gbe_excel.fit(source)
+    assert ([str(warning.message) for warning in caught], caught[0].filename) == (model.notes, __file__)
+    with pytest.warns(gbe_excel.ReadingWarning):
+        assert gbe_excel.augment(source, dry_run=True).model.notes == model.notes
+    with warnings.catch_warnings(action="error"):
+        run(source, Options(dry_run=True))
+
+
+def test_a_dry_run_gives_the_figures_and_writes_nothing(sample):
+    figures = gbe_excel.augment(sample, dry_run=True, export=sample.with_name("pairs.csv")).as_dict()
+    assert list(sample.parent.iterdir()) == [sample]
+    report = gbe_excel.augment(sample)
+    assert figures | {"output": str(report.output)} == report.as_dict() != figures
+
+
+def test_several_sources_make_one_table(tmp_path):
+    halves = [WIDE[:8], WIDE[8:]]
+    model = gbe_excel.fit(halves, combine=True)
+    assert model.predict("Param", "PitchPerfect2") == pytest.approx(2.279859, abs=5e-7)
+    with pytest.raises(gbe_excel.InputError, match="combine=True"):
+        gbe_excel.fit(halves)
+
+
+@pytest.mark.parametrize("call", [gbe_excel.fit, gbe_excel.augment])
+@pytest.mark.parametrize(
+    "source", [None, 7, b"a,b", {"a": [1]}, [], [[4, 5]], WIDE["Frozen"], WIDE.to_numpy()]
+)
+def test_a_source_of_the_wrong_type(call, source):
+    with pytest.raises(gbe_excel.InputError, match=r"A source is a path.*not \w+"):
+        call(source)
+
+
+@pytest.mark.parametrize(
+    ("keywords", "message"),
+    [
+        ({"dampng": (1, 1)}, "Did you mean 'damping'"),
+        ({"top": 5}, "no use for 'top'"),
+        ({"output": "out.xlsx"}, "no use for 'output'"),
+        ({"method": "personalized", "damping": (0, 0)}, "would ignore it"),
+    ],
+)
+def test_no_keyword_is_ignored(keywords, message):
+    with pytest.raises(gbe_excel.InputError, match=message):
+        gbe_excel.fit(WIDE, **keywords)
+
+
+@pytest.mark.parametrize("method", ["baseline", "regularized", "personalized"])
+def test_every_method_obeys_the_saved_settings(method):
+    model = gbe_excel.fit(Path(__file__).with_name("stored") / "format-1-grid.xlsx", method)
+    assert (model.fewest, model.harshness_damping) == (1, 2)
+    assert "Unseen" not in set(model.recommend()["movie"])

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import stat
 import subprocess
 import sys
 from pathlib import Path
@@ -129,3 +130,48 @@ def test_a_write_that_really_fails_midway_is_one_line_and_no_file(sample):
     assert done.returncode == 1
     assert ["Cannot save" in line for line in done.stderr.splitlines()] == [True]
     assert list(contents(sample.parent)) == [sample.name]
+
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="Windows has other permissions and signals")
+
+
+def mode(path):
+    return stat.S_IMODE(path.stat().st_mode)
+
+
+@posix_only
+@pytest.mark.parametrize("rights", [0o600, 0o664])
+def test_replacing_keeps_permissions_and_goes_through_a_link(sample, earlier, rights):
+    link = sample.with_name("link.xlsx")
+    link.symlink_to(earlier)
+    earlier.chmod(rights)
+    assert augment(sample, output=link, force=True).output == link
+    first = earlier.read_bytes()
+    backup = augment(link, update=True, top=1).backup
+    assert (link.is_symlink(), mode(earlier)) == (True, rights)
+    assert earlier.read_bytes() != first == backup.read_bytes()
+    assert mode(backup) & ~rights == 0
+
+
+@posix_only
+def test_a_copy_of_a_private_workbook_is_private(sample):
+    sample.chmod(0o400)
+    assert mode(augment(sample, keep_workbook=True).output) == 0o600
+
+
+@posix_only
+def test_closing_the_terminal_leaves_no_draft(sample):
+    hang_up_while_saving = (
+        "import os, signal, sys; from gbe_excel import cli;"
+        "os.fsync = lambda _: os.kill(os.getpid(), signal.SIGHUP); sys.exit(cli.main(sys.argv[1:]))"
+    )
+    command = [sys.executable, "-B", "-c", hang_up_while_saving, sample, "--baseline-only"]
+    assert subprocess.run(command, capture_output=True).returncode == 1
+    assert list(contents(sample.parent)) == [sample.name]
+
+
+def test_the_name_does_not_grow(sample):
+    result = augment(sample).output
+    assert augment(result).output.name == "MovieRatings_predictions (2).xlsx"
+    grown = result.rename(result.with_name("Club_predictions (2)_predictions.xlsx"))
+    assert augment(grown).output.name == "Club_predictions.xlsx"

@@ -1,13 +1,18 @@
 """The stored format: what a written workbook promises to every later version that reads it."""
 
 import json
+import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from gbe_excel.core.nouns import Noun, Nouns
 
+if TYPE_CHECKING:
+    from gbe_excel.core.ratings import Ratings
+
 FORMAT_VERSION = 2
+
 
 # Custom document properties.
 FORMAT_PROPERTY = "gbe_excel format"
@@ -65,6 +70,12 @@ _RECORD_CELL_LENGTH = 8_000
 def sheet_mark(key: str) -> str:
     """The hidden defined name that points somewhere into this sheet."""
     return MARK_PREFIX + key
+
+
+def fingerprint(ratings: "Ratings") -> int:
+    """Changes with any rating. Rounded, since some programs save fewer digits."""
+    numbers = ratings.critic_codes, ratings.movie_codes, ratings.values.round(9) + 0.0  # −0 is 0
+    return zlib.crc32(b"".join(column.astype("<f8").tobytes() for column in numbers))
 
 
 @dataclass(frozen=True)

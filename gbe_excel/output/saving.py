@@ -6,9 +6,9 @@ import re
 import shutil
 import stat
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import partial
 from itertools import count
@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import IO
 
 from gbe_excel.errors import Choice, InputError, OutputError, Problem
+from gbe_excel.options import Options
 
 LONGEST_STEM_BYTES = 200  # leaves room for our endings within the 255 that file systems allow
 ENDING = "_predictions"
@@ -66,10 +67,47 @@ def _stem(name: str) -> str:
     return os.fsencode(Path(name).stem)[:LONGEST_STEM_BYTES].decode(errors="ignore")
 
 
-def default_destination(folder: Path, source_name: str, suffix: str, is_result: bool) -> Destination:
-    stem = _stem(source_name)
-    stem = _GROWN_ENDING.sub("", stem) if is_result else stem
-    return Destination(folder / f"{stem}{ENDING}{suffix}", may_renumber=True)
+class Targets:
+    """Where one run writes. What can be refused before the source is read, is."""
+
+    def __init__(self, options: Options, sources: Sequence[Path], folder: Path | None) -> None:
+        self._options, self._source = options, sources[0] if sources else None
+        self._folder = options.output_folder or folder or (sources[0].parent if sources else Path())
+        self._chosen = None
+        if options.update:
+            if options.output or len(sources) != 1:
+                raise InputError(
+                    "An update saves one result on this computer under its own name, and nowhere else."
+                )
+            self._chosen = Destination(sources[0], may_replace=True)
+        elif options.output and not options.output_folder:
+            self._chosen = Destination(Path(options.output), may_replace=options.force)
+            self._chosen.check(sources)
+        self.export = Destination(Path(options.export), may_replace=options.force) if options.export else None
+        if self.export:
+            self.export.check(sources)
+            _require_suffix(self.export.path, ".csv")
+
+    def workbook(self, source_name: str, host_suffix: str | None, is_result: bool) -> Destination:
+        """`host_suffix` is that of the workbook whose content the result keeps, if there is one."""
+        if self._options.update and self._chosen:
+            if not is_result:
+                message = "Only a result of gbe_excel can be updated. Any other source is never written to."
+                raise InputError(Problem(message, hint="Run it without --update, and update that result."))
+            if not host_suffix:
+                raise InputError("Only a result that is saved as .xlsx or .xlsm can be updated.")
+            self._chosen.check()
+        suffix = host_suffix or ".xlsx"
+        stem = _GROWN_ENDING.sub("", _stem(source_name)) if is_result else _stem(source_name)
+        destination = self._chosen or Destination(self._folder / f"{stem}{ENDING}{suffix}", may_renumber=True)
+        _require_suffix(destination.path, suffix)
+        is_copy = is_result or self._options.keep_workbook
+        return replace(destination, copy_of=self._source if is_copy else None)
+
+
+def _require_suffix(path: Path, suffix: str) -> None:
+    if path.suffix.lower() != suffix:
+        raise InputError(f"The name {path} must end in {suffix}, or spreadsheet programs will not open it.")
 
 
 def named_as_results(source: Path, folder: Path) -> list[Path]:

@@ -15,12 +15,14 @@ from gbe_excel.core.provenance import Note
 from gbe_excel.core.ratings import Scale
 from gbe_excel.core.saved import Saved
 from gbe_excel.errors import InputError, Problem
-from gbe_excel.options import MOST_PICKS, Options
+from gbe_excel.options import MOST_PICKS, FilePath, Options
 from gbe_excel.reading import saved_format_1 as format_1
 from gbe_excel.reading.sources.cells import Cells, address
+from gbe_excel.reading.sources.files import load
+from gbe_excel.reading.sources.limits import Limits
 from gbe_excel.reading.sources.sheets import Book
 
-__all__ = ["Saved", "recognise"]
+__all__ = ["Saved", "recognise", "saved_in"]
 
 _REFERENCE = re.compile(r"(?:'(?P<quoted>(?:[^']|'')+)'|(?P<plain>[^'!]+))!(?P<cells>.*)")
 _NUMBER_SETTINGS = {
@@ -38,6 +40,11 @@ class _Cell(NamedTuple):
     text: str
     sheet: str
     address: str
+
+
+def saved_in(result: FilePath, options: Options) -> Saved | None:
+    file = load(result, Limits.for_ratings(stored.MOST_LIST_ROWS))
+    return recognise(Book(file), options) if file.is_workbook else None
 
 
 def recognise(book: Book, options: Options) -> Saved | None:

@@ -15,7 +15,6 @@ from gbe_excel.workbook.xlsx.hosting.parts import (
     RELATIONSHIPS,
     ROOT,
     Element,
-    Parts,
     Workbook,
     links_part,
     parse,
@@ -37,7 +36,7 @@ def graft(host: Host, package: Package, frozen: Collection[str] = ()) -> Package
 
 class _Graft:
     def __init__(self, host: Host, package: Package, frozen: Collection[str]) -> None:
-        self.host, self.ours = host, Workbook(Parts(package.parts, package.parts.__getitem__))
+        self.host, self.ours = host, Workbook.of(package)
         self.frozen = {key: host.old_titles[key] for key in frozen}
         self.types = host.parts.tree(CONTENT_TYPES)
         self.links = host.parts.tree(links_part(host.part))

@@ -58,6 +58,7 @@ class Host(Workbook):
         for key, colour in saved.tab_colours.items() if saved else ():
             if key in self.old_titles and not self._tab_colour(self.old_titles[key]).endswith(colour):
                 del self.old_titles[key]
+        self.naming = self._naming()
 
     @property
     def is_as_written(self) -> bool:
@@ -83,7 +84,7 @@ class Host(Workbook):
     def has_something_of_theirs(self) -> bool:
         return bool(self.their_sheets or self.their_names) or self.suffix == ".xlsm"
 
-    def naming(self) -> Naming:
+    def _naming(self) -> Naming:
         names = [name.get("name", "") for name in self.their_names]
         names += [table for part in self.their_sheets.values() for table in self.tables(part)]
         titles = frozenset(map(str.casefold, self.their_sheets))

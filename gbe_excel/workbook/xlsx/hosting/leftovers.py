@@ -35,17 +35,19 @@ class _Cell(NamedTuple):
         return self.address.rstrip("0123456789"), self.style
 
 
-def leftovers(host: Host, saved: Saved, new: Workbook) -> Iterator[Note]:
-    if host.is_as_written:
-        return
+def find(host: Host, saved: Saved, new: Workbook) -> Iterator[Note]:
     search = _Search(host, saved, new)
-    for key, title in host.old_titles.items():
-        found = [*search.cells(key), *search.comments(key), *search.drawings(key)]
-        for address, text in found[:MOST_LISTED]:
-            yield Note(KIND, text[:LONGEST_TEXT], f"{title}!{address}" if address else title, matters=True)
-        if len(found) > MOST_LISTED:
-            text = f"And {len(found) - MOST_LISTED:,} more, which only the earlier file has."
-            yield Note(KIND, text, title, matters=True)
+    for key, title in () if host.is_as_written else host.old_titles.items():
+        yield from listed(title, [*search.cells(key), *search.comments(key), *search.drawings(key)])
+
+
+def listed(title: str, found: list[tuple[str, str]]) -> Iterator[Note]:
+    """From the address and the sentence for each thing on one sheet."""
+    for address, text in found[:MOST_LISTED]:
+        yield Note(KIND, text[:LONGEST_TEXT], f"{title}!{address}" if address else title, matters=True)
+    if len(found) > MOST_LISTED:
+        text = f"And {len(found) - MOST_LISTED:,} more, which only the earlier file has."
+        yield Note(KIND, text, title, matters=True)
 
 
 class _Search:

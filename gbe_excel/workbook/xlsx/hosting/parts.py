@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from lxml import etree
 
+from gbe_excel.workbook.xlsx.package import Package
+
 Element = etree._Element
 
 MAIN = "{http://schemas.openxmlformats.org/spreadsheetml/2006/main}"
@@ -106,3 +108,7 @@ class Workbook:
         self.names = {
             name.get("name", ""): name.text or "" for name in self.all_names if not name.get("localSheetId")
         }
+
+    @staticmethod
+    def of(package: Package) -> "Workbook":
+        return Workbook(Parts(package.parts, package.parts.__getitem__))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from gbe_excel.errors import InputError
-from gbe_excel.workbook.xlsx.hosting.parts import MAIN, Parts, Workbook, parse, serialise
+from gbe_excel.workbook.xlsx.hosting.parts import MAIN, Workbook, parse, serialise
 from gbe_excel.workbook.xlsx.package import Package
 
 
@@ -17,7 +17,7 @@ def name_pattern(names: Iterable[str]) -> re.Pattern[str]:
 
 def without_names(package: Package, names: re.Pattern[str]) -> Package:
     """Empties the shared strings that only our old sheets used, and refuses if their sheets name anyone."""
-    book = Workbook(Parts(package.parts, package.parts.__getitem__))
+    book = Workbook.of(package)
     tables = {part: book.parts.tree(part) for part in book.parts.linked(book.part, "sharedStrings")}
     strings = [item for table in tables.values() for item in table]
     used = set()

@@ -1,0 +1,110 @@
+"""After an edit on their own sheet, our estimates are right or the check is red."""
+
+import openpyxl
+import pytest
+
+from tests.engines import LibreOffice, cell_values, needs_libreoffice
+from tests.hosting.hosts import CLUB, FILMS, MEMBERS, augment, keep, named, plain_host
+
+pytestmark = needs_libreoffice
+
+BY_MEMBER = [
+    ["Member", *(row[0] for row in FILMS)],
+    *map(list, zip(MEMBERS, *(row[2:7] for row in FILMS), strict=True)),
+]
+WORDS = {1: "Awful", 2: "Poor", 3: "Fair", 4: "Good", 5: "Great"}
+
+
+def put(address, *rows):
+    arrays = ", ".join("Array({})".format(", ".join(map(repr, row)).replace("'", '"')) for row in rows)
+    return f'theirs.getCellRangeByName("{address}").setDataArray(Array({arrays}))'
+
+
+# The table, whether the edit must be followed rather than just flagged, and the edit.
+EDITS = {
+    "a changed rating": (CLUB, True, put("C2", [1])),
+    "a filled blank": (CLUB, True, put("E2", [5])),
+    "a cleared rating": (CLUB, True, put("C2", [""])),
+    "a new film": (CLUB, True, put("A8:D8", ["Blue Monday", 2001, 2, 5])),
+    "a changed year and comment": (CLUB, True, put("B2", [1]) + " : " + put("H3", ["Fine"])),
+    "a member inserted": (
+        CLUB,
+        True,
+        "theirs.Columns.insertByIndex(4, 1) : " + put("E1:E3", ["Nadia"], [1], [5]),
+    ),
+    "a member after the last": (
+        CLUB,
+        True,
+        "theirs.Columns.insertByIndex(7, 1) : " + put("H1:H3", ["Nadia"], [1], [5]),
+    ),
+    "a member past the comments": (CLUB, False, put("I1:I3", ["Nadia"], [1], [5])),
+    "a film inserted": (
+        CLUB,
+        False,
+        "theirs.Rows.insertByIndex(3, 1) : " + put("A4:D4", ["Blue Monday", 2001, 2, 5]),
+    ),
+    "a film inserted first": (
+        CLUB,
+        False,
+        "theirs.Rows.insertByIndex(1, 1) : " + put("A2:D2", ["Blue Monday", 2001, 2, 5]),
+    ),
+    "a title above": (CLUB, False, "theirs.Rows.insertByIndex(0, 2) : " + put("A1", ["Our club"])),
+    "the first film deleted": (CLUB, False, "theirs.Rows.removeByIndex(1, 1)"),
+    "a member deleted": (CLUB, False, "theirs.Columns.removeByIndex(3, 1)"),
+    "the year deleted": (CLUB, False, "theirs.Columns.removeByIndex(1, 1)"),
+    "sorted by year": (CLUB, False, 'SortDescending(theirs.getCellRangeByName("A2:H7"), 1)'),
+    "renamed": (CLUB, True, 'theirs.Name = "Our films" : ' + put("C2", [1])),
+    "by member: a changed rating": (BY_MEMBER, True, put("B2", [1])),
+    "by member: a new member": (BY_MEMBER, True, put("A7:C7", ["Nadia", 1, 5])),
+    "by member: a new film": (BY_MEMBER, True, put("H1:H3", ["Blue Monday"], [2], [5])),
+    "by member: a film deleted": (BY_MEMBER, False, "theirs.Columns.removeByIndex(1, 1)"),
+    "by member: sorted": (BY_MEMBER, False, 'SortDescending(theirs.getCellRangeByName("A2:G6"), 0)'),
+}
+
+
+@pytest.fixture(scope="module")
+def edited(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("edited")
+    words = [[WORDS.get(cell, cell) for cell in row] for row in BY_MEMBER]
+    results = {
+        id(CLUB): keep(plain_host(folder / "club.xlsx")).output,
+        id(BY_MEMBER): keep(plain_host(folder / "members.xlsx", BY_MEMBER)).output,
+        id(words): keep(
+            plain_host(folder / "words.xlsx", words), word={w: n for n, w in WORDS.items()}
+        ).output,
+    }
+    edits = EDITS | {"words": (words, False, put("B2", ["Awful"])), "words, untouched": (words, True, "")}
+    jobs = {
+        name: (
+            results[id(rows)],
+            f'theirs = book.Sheets.getByName("Films")\n{edit}',
+            folder / f"{number}.xlsx",
+        )
+        for number, (name, (rows, _, edit)) in enumerate(edits.items())
+    }
+    LibreOffice(folder).edit(jobs.values())
+    return {name: target for name, (_, _, target) in jobs.items()}
+
+
+def is_green(path):
+    return named(openpyxl.load_workbook(path, data_only=True), "overall_check").value.startswith("✓")
+
+
+def estimates(path):
+    cells = cell_values(path)["Predictions"]
+    numbers = {cell: value for cell, value in cells.items() if not isinstance(value, str)}
+    return {(cells.get((row, 1)), cells.get((1, column))): value for (row, column), value in numbers.items()}
+
+
+@pytest.mark.parametrize("name", EDITS)
+def test_an_edit_is_followed_or_red(edited, name):
+    afresh = augment(edited[name]).output
+    assert is_green(afresh)
+    if EDITS[name][1] or is_green(edited[name]):
+        assert is_green(edited[name])
+        assert estimates(edited[name]) == pytest.approx(estimates(afresh))
+
+
+def test_words_cannot_be_linked_so_a_change_turns_the_check_red(edited):
+    assert (is_green(edited["words, untouched"]), is_green(edited["words"])) == (True, False)
+    assert augment(edited["words"]).model.ratings.grid()[0, 0] == 1

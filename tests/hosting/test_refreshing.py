@@ -1,0 +1,281 @@
+"""Running on a result rebuilds our sheets, and keeps or lists all that is theirs."""
+
+import shutil
+from pathlib import Path
+
+import openpyxl
+import pytest
+from openpyxl.chart import BarChart, Reference
+from openpyxl.comments import Comment
+from openpyxl.workbook.defined_name import DefinedName
+
+from gbe_excel import InputError
+from gbe_excel.workbook.xlsx.hosting import leftovers
+from tests.engines import LibreOffice, cell_values, needs_libreoffice, recalculate
+from tests.hosting.hosts import (
+    CLUB,
+    FILMS,
+    MEMBERS,
+    augment,
+    edit,
+    faults,
+    keep,
+    named,
+    notes_of,
+    parts,
+    plain_host,
+    ratings_of,
+    repack,
+    replace_in,
+    titles,
+    xlsxwriter_host,
+)
+
+STORED = Path(__file__).parents[1] / "stored"
+LONG = [
+    ["Critic", "Movie", "Rating"],
+    *(
+        [name, row[0], rating]
+        for row in FILMS
+        for name, rating in zip(MEMBERS, row[2:], strict=False)
+        if rating
+    ),
+]
+
+
+@pytest.fixture
+def result(sample):
+    return augment(sample).output
+
+
+@pytest.fixture
+def format_1(tmp_path):
+    return Path(shutil.copy(STORED / "format-1-grid.xlsx", tmp_path))
+
+
+def add_sheet(*formulas, title="Mine", place=None):
+    def change(book):
+        sheet = book.create_sheet(title, place)
+        for formula in formulas:
+            sheet.append([formula])
+
+    return change
+
+
+def test_their_sheets_names_and_formulas_stay_and_follow(result, tmp_path):
+    def change(book):
+        add_sheet("=mu", "=Predictions!F10", "=twice", place=2)(book)
+        book.defined_names["twice"] = DefinedName("twice", attr_text="2*mu")
+        book["Mine"].print_area = "A1:B5"
+        book["Biases"].title = "Leanings"
+        book.defined_names.update(
+            {
+                name: DefinedName(
+                    name,
+                    attr_text=item.attr_text.replace("'Biases'!", "Biases!").replace("Biases!", "Leanings!"),
+                )
+                for name, item in book.defined_names.items()
+            }
+        )
+        book["MovieRatings"]["F10"] = 3
+
+    before = titles(edit(result, change))
+    report = augment(result)
+    assert (titles(report.output), report.provenance.notes) == (before, ())
+    assert parts(report.output)["xl/worksheets/sheet3.xml"] == parts(result)["xl/worksheets/sheet3.xml"]
+    assert openpyxl.load_workbook(report.output)["Mine"].print_area == "'Mine'!$A$1:$B$5"
+    assert faults(report.output) <= faults(result)
+    (values,) = recalculate("formualizer", [report.output], tmp_path)
+    assert [values["Mine"][row, 1] for row in (1, 2)] == pytest.approx([report.model.mean, 3])
+
+
+def test_ten_refreshes_leave_no_pile(tmp_path):
+    def inventory(path):
+        found = parts(path)
+        return sorted(found), found["xl/styles.xml"], found["xl/workbook.xml"].count(b"<"), titles(path)
+
+    path = first = keep(xlsxwriter_host(tmp_path / "Club.xlsm")).output
+    for _ in range(10):
+        path = augment(path).output
+    assert inventory(path) == inventory(first)
+    assert path.name == "Club_predictions (11).xlsm"
+
+
+def test_nor_do_refreshes_between_saves(tmp_path):
+    path, sizes = keep(plain_host(tmp_path / "Club.xlsx")).output, []
+    for _ in range(4):
+        path = augment(edit(path, lambda _: None)).output
+        found = parts(path)
+        sizes.append((len(found), found["xl/styles.xml"].count(b"<"), found["xl/workbook.xml"].count(b"<")))
+    assert sizes[1] == sizes[-1]
+
+
+@needs_libreoffice
+def test_a_save_alone_gives_nothing_to_report(sample, tmp_path):
+    results = [
+        augment(sample, baseline_only=False).output,
+        keep(xlsxwriter_host(tmp_path / "Club.xlsx")).output,
+        keep(plain_host(tmp_path / "Long.xlsx", LONG)).output,
+        *(Path(shutil.copy(path, tmp_path)) for path in STORED.glob("*.xlsx")),
+    ]
+    saved = [
+        *LibreOffice(tmp_path).convert(results, "xlsx"),
+        *(edit(path, lambda _: None) for path in results),
+    ]
+    for path in saved:
+        report = augment(path)
+        assert notes_of(report) + notes_of(report, "Your formula") + notes_of(report, "Setting") == [], path
+
+
+def test_what_was_put_on_our_sheets_is_listed_with_its_text(result):
+    def change(book):
+        book["MovieRatings"]["B3"].comment = Comment("Saw only half", "Ines")
+        book["Summary"]["Z2"] = "Ask Dan"
+        book["Biases"]["AZ9"] = "=mu*2"
+        book["Predictions"]["F10"] = 4.5
+        chart = BarChart()
+        chart.add_data(Reference(book["Predictions"], 2, 2, 2, 9))
+        book["Predictions"].add_chart(chart, "P2")
+
+    report = augment(edit(result, change))
+    found = {note.partition(": ")[0]: note for note in notes_of(report)}
+    expected = {
+        "MovieRatings!B3": "Saw only half",
+        "Summary!Z2": "Ask Dan",
+        "Biases!AZ9": "=mu*2",
+        "Predictions!F10": "4.5",
+        "Predictions": "chart",
+    }
+    assert found.keys() == expected.keys()
+    on_notes = "\n".join(map(str, cell_values(report.output)["Notes"].values()))
+    assert all(text in found[place] and text in on_notes for place, text in expected.items())
+
+
+def test_a_notes_column_beside_the_ratings_survives(result):
+    def change(book):
+        sheet = book["MovieRatings"]
+        sheet["H1"], sheet["H2"], sheet["H10"] = "Notes", "Joined in May", "Likes westerns"
+
+    path = edit(result, change)
+    for _ in range(2):
+        report = augment(path)
+        path = report.output
+        cells = cell_values(path)["MovieRatings"]
+        assert [cells[row, 1] for (row, _), text in cells.items() if text == "Likes westerns"] == ["Param"]
+        assert len(report.model.ratings.movies) == 6
+
+
+def test_a_sheet_that_goes_away_stays_as_values_while_they_use_it(sample):
+    path = edit(augment(sample, baseline_only=False).output, add_sheet("=Accuracy!A1"))
+    for _ in range(2):
+        report = augment(path)
+        path = report.output
+        assert ["Mine!A1" in note for note in notes_of(report, "Your formula")] == [True]
+        assert cell_values(path)["Accuracy"][1, 1] == "Accuracy"
+        assert faults(path) == set()
+    assert [title for title in titles(augment(path, baseline_only=False).output) if "Acc" in title] == [
+        "Accuracy"
+    ]
+    assert "Accuracy" not in titles(augment(edit(path, lambda book: book.remove(book["Mine"]))).output)
+
+
+def test_format_1_keeps_their_sheets_and_says_what_moved(format_1):
+    def change(book):
+        add_sheet("=Biases!P7", "=SUM(movie_before)", "=Predictions!B2", "=mu")(book)
+        add_sheet("My own copy", title="Original")(book)
+
+    report = augment(edit(format_1, change))
+    assert [note.rpartition("by ")[2] for note in notes_of(report, "Your formula")] == [
+        "Mine!A1.",
+        "Mine!A2.",
+    ]
+    assert cell_values(report.output)["Original"] == {(1, 1): "My own copy"}
+    book = openpyxl.load_workbook(report.output)
+    assert "Ranking" in book.sheetnames
+    assert book.custom_doc_props["gbe_excel format"].value == "2"
+    assert faults(report.output) <= faults(format_1)
+
+
+def test_the_calculation_chain_goes_with_our_old_sheets(tmp_path):
+    path = keep(plain_host(tmp_path / "Club.xlsx")).output
+    kind = b"http://schemas.openxmlformats.org/officeDocument/2006/relationships/calcChain"
+    link = b'<Relationship Id="chain" Type="%b" Target="calcChain.xml"/>' % kind
+    repack(path, lambda found: found.update({"xl/calcChain.xml": b"<calcChain/>"}))
+    replace_in(path, "xl/_rels/workbook.xml.rels", b"(?=</Relationships>)", link)
+    assert not any(b"calcChain" in name.encode() + part for name, part in parts(augment(path).output).items())
+
+
+def test_macros_still_find_our_sheets_by_their_code_names(tmp_path):
+    path = keep(plain_host(tmp_path / "Club.xlsx")).output
+    edit(path, lambda book: setattr(book["Biases"].sheet_properties, "codeName", "Sheet7"))
+    assert openpyxl.load_workbook(augment(path).output)["Biases"].sheet_properties.codeName == "Sheet7"
+
+
+@pytest.mark.parametrize("is_large", [False, True])
+def test_a_rating_typed_over_a_link_is_not_lost_in_silence(tmp_path, monkeypatch, is_large):
+    if is_large:
+        monkeypatch.setattr(leftovers, "LARGEST_SEARCHED_BYTES", 0)
+        monkeypatch.setattr(leftovers, "TOP_BYTES", 100)
+    first = keep(plain_host(tmp_path / "Club.xlsx"))
+    report = augment(edit(first.output, lambda book: book["MovieRatings"].cell(4, 2, 2.5)))
+    assert ratings_of(report) == ratings_of(first)
+    assert notes_of(report) == [
+        "MovieRatings!B4: “2.5” was typed here, but only “Films” is read. Type it there."
+    ]
+
+
+def test_nor_is_one_typed_on_our_copy_of_a_long_table(tmp_path):
+    path = keep(plain_host(tmp_path / "Club.xlsx", LONG)).output
+    report = augment(edit(path, lambda book: book["Films"].cell(2, 3, 1)))
+    assert (ratings_of(report)["Ines", "Harvest Moon"], notes_of(report)) == (1, [])
+    report = augment(edit(report.output, lambda book: book["MovieRatings"].cell(2, 2, 2.5)))
+    assert ["Ines, Harvest Moon: 2.5" in note for note in notes_of(report)] == [True]
+
+
+def test_their_sheet_is_read_with_the_earlier_answers(tmp_path):
+    rows = [[0 if cell is None else cell for cell in row[:7]] for row in CLUB]
+    first = keep(
+        plain_host(tmp_path / "Club.xlsx", rows), missing="0", ignore="Marek", nouns=("member", "film")
+    )
+
+    def change(book):
+        book["Films"].insert_cols(3)
+        for row, value in enumerate(["Nadia", 3, 0, 0, 0, 4, 0], 1):
+            book["Films"].cell(row, 3, value)
+
+    report = augment(edit(first.output, change))
+    assert ratings_of(report) == ratings_of(first) | {
+        ("Nadia", "Harvest Moon"): 3,
+        ("Nadia", "Paper Boats"): 4,
+    }
+    assert report.provenance.nouns.critic.one == "member"
+
+
+def test_an_anonymous_refresh_leaves_no_name_behind(result, format_1):
+    def change(book):
+        add_sheet("Nothing private", "=mu")(book)
+        book["Predictions"]["B2"].comment = Comment("Nobody and Param disagree", "")
+
+    for path, name in (result, b"Param"), (format_1, b"Nobody"):
+        output = augment(edit(path, change), anonymous=True).output
+        assert [part for part, xml in parts(output).items() if name in xml] == []
+        assert cell_values(output)["Mine"][1, 1] == "Nothing private"
+
+
+def test_an_anonymous_refresh_refuses_to_carry_a_name_on_their_sheet(result):
+    with pytest.raises(InputError, match=r"“Mine”.*“Param”"):
+        augment(edit(result, add_sheet("Ask Param about it")), anonymous=True)
+
+
+def test_the_anonymous_version_of_a_kept_workbook_stands_alone(tmp_path):
+    path = keep(plain_host(tmp_path / "Club.xlsx")).output
+    found = b"".join(parts(augment(path, anonymous=True).output).values())
+    assert (b"Kemal" in found, b"projector" in found) == (False, False)
+    with pytest.raises(InputError, match="in place"):
+        augment(path, anonymous=True, update=True)
+
+
+def test_settings_typed_into_a_kept_workbook_come_back_under_their_other_names(tmp_path):
+    path = keep(xlsxwriter_host(tmp_path / "Club.xlsx")).output
+    report = augment(edit(path, lambda book: setattr(named(book, "lowest_2"), "value", 0)))
+    assert report.model.ratings.scale == (0, 5)
