@@ -215,7 +215,7 @@ def _content(reading: Reading, like: Saved | None, options: Options, host: Host 
         settings,
         provenance,
         settling.example(reading, like, options, model),
-        record=settling.record(reading.ratings, provenance, reading.saved, settings.top, bool(link_sheet)),
+        record=settling.record(reading.ratings, provenance, settings.top, bool(link_sheet)),
         link_sheet=link_sheet,
     )
     return replace(content, naming=host.naming) if host else content

@@ -69,16 +69,8 @@ def provenance(reading: Reading, like: Saved | None, options: Options, chosen: s
     return replace(found, whole_sheet=None, grid=None) if is_our_sheet or options.anonymous else found
 
 
-def record(
-    ratings: Ratings, found: Provenance, saved: Saved | None, top: int, is_linked: bool
-) -> stored.Record:
+def record(ratings: Ratings, found: Provenance, top: int, is_linked: bool) -> stored.Record:
     answers = dict(found.answers)
-    if saved and found.sheet == saved.ratings_sheet:
-        # Our own sheet raises no questions, but next month's export will raise those of the first.
-        answers = {
-            **saved.record.answers,
-            **{key: answers[key] for key in ("anonymous", "nouns") if key in answers},
-        }
     answers.pop("keep_workbook", None)
     if found.whole_sheet and not is_linked:
         answers["keep_workbook"] = True

@@ -17,28 +17,16 @@ FORMAT_VERSION = 2
 # Custom document properties.
 FORMAT_PROPERTY = "gbe_excel format"
 SHAPE_PROPERTY = "gbe_excel shape"  # GRID or LIST
-TOP_PROPERTY = "gbe_excel top"
 
 AS_WRITTEN = b"As gbe_excel wrote it"  # the zip comment, which no program keeps when it saves the file
 
 GRID, LIST = "grid", "list"
-RATINGS_SHEET, SUMMARY_SHEET, EXPLAIN_SHEET = "MovieRatings", "Summary", "Explain"
+RATINGS_SHEET = "MovieRatings"
 
 # A list row without a rating keeps a name that has none. The numbers give the names their order.
 LIST_HEADER = ("Critic", "Movie", "Rating", "Critic no.", "Movie no.")
 MOST_LIST_ROWS = 1_048_000
 SHEET_ROWS, SHEET_COLUMNS = 1_048_576, 16_384
-
-# Each value stands directly right of its label, so it is still found after rows are inserted.
-SETTING_LABELS = {
-    "lowest": "Lowest rating",
-    "highest": "Highest rating",
-    "critic_damping": "Critic damping",
-    "movie_damping": "Movie damping",
-    "fewest_to_recommend": "Fewest ratings to recommend",
-    "few_below": "Flag as few ratings below",
-}
-EXPLAIN_LABELS = ("Choose a critic", "Choose a movie")
 
 # Format 2 is found by workbook-level defined names, which follow a sheet that is renamed or moved.
 SHEET_KEYS = (

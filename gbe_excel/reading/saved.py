@@ -145,7 +145,7 @@ def _format_1(finder: _Finder) -> Saved:
     is_list = (
         book.properties.get(stored.SHAPE_PROPERTY) == stored.LIST or "listed_critic" in book.defined_names
     )
-    top = _number(book.properties.get(stored.TOP_PROPERTY, ""))
+    top = _number(book.properties.get(format_1.TOP_PROPERTY, ""))
     if math.isnan(top) and "recommendations" in titles:
         headers = finder.cells(titles["recommendations"]).lexicon.values.tolist()
         top = sum(bool(re.fullmatch(format_1.PICK_HEADER, str(text))) for text in headers)

@@ -23,6 +23,7 @@ OPENINGS = {
 }
 TAB_COLOURS = dict.fromkeys(["predictions", *OPENINGS], "1B7F8C") | {"notes": "66727F", "original": "66727F"}
 CHART_COUNTS = dict.fromkeys(TITLES, 0) | {"biases": 2, "explain": 1, "accuracy": 2}
+TOP_PROPERTY = "gbe_excel top"
 PICK_HEADER = r"Pick \d+"
 
 # Each value stands directly right of its label, on the sheet with this key.
