@@ -53,7 +53,7 @@ class Extracted:
 
 def extract(cells: Cells, plan: Plan, owner: str = "Me") -> Extracted:
     """`owner` is the critic of a table that names none."""
-    said = Spellings(pick(cells, plan.rows, list(plan.ratings)), plan.marking.words)
+    said = Spellings(pick(cells, plan.rows, list(plan.ratings)), plan.marking)
     found = Extracted(said, conversions(said))
     numbers = said.cell_numbers()
     if plan.layout == "long" and len(plan.ratings) > 1:

@@ -40,7 +40,8 @@ class Part:
     @property
     def is_worked_out(self) -> bool:
         said = self.found.said
-        return bool(2 * said.counts[is_computed(said.numbers)].sum() > said.counts.sum())
+        is_mostly = 2 * said.counts[is_computed(said.numbers)].sum() > said.counts.sum()
+        return bool(is_mostly) and not self.plan.layout_questions * (self.plan.layout == "long")
 
     @property
     def is_slight(self) -> bool:

@@ -37,6 +37,7 @@ class Marking:
 
     scale: Scale = USUAL_SCALE
     words: Mapping[str, float] = field(default_factory=dict)  # the steps of a standard scale
+    is_zero_unrated: bool = False
     is_reversed: bool = False
     asked: tuple[float, ...] = ()  # numbers that an open question is about
 

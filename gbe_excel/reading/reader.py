@@ -188,7 +188,7 @@ class Request:
                     for more in further
                 )
                 yield from self._tried(tuple(wholes), goes_deeper=False)
-            elif len(attempt.whole.found.ratings) or attempt.value_problems:
+            elif len(attempt.whole.found.ratings) or any(p.unknown_words for p in attempt.value_problems):
                 yield replace(choice, label=f"{choice.label} ({attempt.counts})")
 
     def provenance(self, attempt: Attempt) -> Provenance:

@@ -2,7 +2,7 @@
 
 import unicodedata
 
-_TYPOGRAPHY = str.maketrans("‐‑‒–—―−⁄", "-------/", "’‘`´\ufe0f\u200b\ufeff")
+_TYPOGRAPHY = str.maketrans("‐‑‒–—―−⁄łŁøØıđ", "-------/lLoOid", "’‘`´\ufe0f\u200b\ufeff")
 
 
 def plain(text: str) -> str:
@@ -87,48 +87,46 @@ FULL_STARS, EMPTY_STARS = "★⭐🌟✭✮✯⭑", "☆✩⭒"
 
 # A header that is one of these nouns gives the result its wording.
 CRITIC_NOUNS = _words(
-    """critic user reviewer rater viewer watcher friend student member respondent participant customer reader
-    judge juror voter taster panelist panellist assessor evaluator examiner adjudicator marker grader consumer
-    listener annotator employee attendee worker expert"""
+    """critic user reviewer rater viewer watcher friend student member respondent participant customer
+    reader judge juror voter taster panelist panellist assessor evaluator examiner adjudicator marker
+    grader consumer listener annotator employee attendee worker expert"""
 )
 MOVIE_NOUNS = _words(
     """movie film item book show product game album song track anime entry contestant competitor candidate
     applicant proposal project poster paper talk course workshop sample wine beer cider whisky coffee tea
-    cheese dish recipe restaurant hotel episode joke photo video speaker"""
+    cheese dish recipe restaurant hotel episode joke photo video speaker team pitch startup"""
 )
 CRITIC_WORDS = CRITIC_NOUNS | _words(
-    """username person people responder who nickname initials interviewee surveyee staff jury kritiker nutzer
-    benutzer teilnehmer mitglied bewerter prufer richter usuario utilisateur utente critique critico persona
-    personne pessoa juge juez jurado juiz giudice degustateur catador evaluador avaliador participante membre
-    miembro gebruiker deelnemer uzytkownik osoba sedzia uzivatel anvandare kullanici пользователь участник
-    судья эксперт 用户 评委 评审 品酒员 評価者 審査員 ユーザー
-    사용자"""
+    """username person people responder who nickname initials interviewee surveyee staff jury kritiker
+    nutzer benutzer teilnehmer mitglied bewerter prufer richter usuario utilisateur utente critique
+    critico persona personne pessoa juge juez jurado juiz giudice degustateur catador evaluador avaliador
+    participante membre miembro gebruiker deelnemer uzytkownik osoba sedzia uzivatel anvandare kullanici
+    пользователь участник судья эксперт 用户 评委 评审 品酒员 評価者 審査員 ユーザー 사용자"""
 )
 MOVIE_WORDS = MOVIE_NOUNS | _words(
-    """title flick series isbn asin tconst const stimulus filename filme titel titre titulo titolo tytul
-    pelicula livre libro livro buch boek ksiazka produit producto produto prodotto produkt produk vin vino wein
-    bier biere cerveza echantillon muestra amostra probe projet proyecto projekt фильм книга название товар
-    电影 作品 商品 书名 映画 タイトル 영화"""
+    """title flick series stimulus filename filme titel titre titulo titolo tytul nazwa cancion chanson
+    lied equipe equipo pelicula livre libro livro buch boek ksiazka produit producto produto prodotto
+    produkt produk vin vino wein bier biere cerveza echantillon muestra amostra probe projet proyecto
+    projekt фильм книга название товар 电影 作品 商品 书名 映画 タイトル 영화"""
 )
 RATING_WORDS = _words(
-    """rating rate score star ranking vote grade mark point value review liking bewertung punkte note nota
-    notation puntuacion puntaje puntos calificacion valoracion avaliacao voto punteggio ocena hodnoceni betyg
-    cijfer puan nilai оценка балл 评分 分数 得分 評価 点数 평점"""
+    """rating rate score star ranking vote grade mark point value review liking bewertung punkte note
+    nota notation puntuacion puntaje puntos calificacion valoracion avaliacao voto punteggio ocena
+    hodnoceni betyg cijfer puan nilai оценка балл 评分 分数 得分 評価 点数 평점"""
 )
 OWN_WORDS = _words("my your mine meine ma mon mi minha mia moja mijn моя ваша 我的")
-NAME_WORDS = _words(
-    "name nom nombre nome naam namn navn nimi nazwa jmeno isim nama имя фио 姓名 名前 氏名 이름"
-)
+NAME_WORDS = _words("name nom nombre nome naam namn navn nimi jmeno isim nama имя фио 姓名 名前 氏名 이름")
 FIRST_NAME_WORDS = _words("first firstname fname forename given vorname prenom voornaam imie")
 LAST_NAME_WORDS = _words("last lastname lname surname family nachname apellido cognome nazwisko фамилия")
 ID_WORDS = _words("id index idx key no num number nr row rownames code uuid pk sr sl serial lp 编号 序号")
 ID_ABBREVIATIONS = {"uid": "user id", "mid": "movie id", "iid": "item id"}
+ID_ABBREVIATIONS |= dict.fromkeys(("isbn", "asin", "const", "tconst"), "title id")
 SUMMARY_WORDS = _words(
-    """average avg ave mean median mode total subtotal sum count std stdev stddev sd deviation variance var min
-    max minimum maximum highest lowest range spread rank bias baseline mu overall diff difference n responses
-    votes percent predicted prediction estimate scale best worst mittelwert durchschnitt schnitt summe gesamt
-    anzahl rang moyenne somme promedio media suma totale gemiddelde totaal srednia prumer среднее итого сумма
-    平均 总分 合计 合計 평균"""
+    """average avg ave mean median mode total subtotal sum count std stdev stddev sd deviation variance
+    var min max minimum maximum highest lowest range spread rank bias baseline mu overall diff difference
+    n responses votes percent predicted prediction estimate scale best worst mittelwert durchschnitt
+    schnitt summe gesamt anzahl rang moyenne somme promedio media suma totale gemiddelde totaal srednia
+    prumer среднее итого сумма 平均 总分 合计 合計 평균"""
 )
 SUMMARY_ENDINGS = _words("average avg mean median total subtotal")  # as in "Season 1 average"
 SUMMARY_WORDS_THAT_ARE_NAMES = _words("max min mu n sd ave")
@@ -160,7 +158,7 @@ DETAIL_WORDS = (
         minutes hours mail address ip phone mobile zip zipcode postcode postal city state country region
         location latitude longitude race ethnicity income education occupation job major birth birthday dob
         height weight household siblings group type school level size children class section semester cohort
-        team status progress finished consent language channel distribution collector custom external
+        status progress finished consent language channel distribution collector custom external
         reference comment feedback notes remark reason favorite favourite fav link url period session round
         meeting wave condition batch term gpa experience frequency result attendance marital kids interest
         category bracket price cost segment department tenure manager supervisor order preis prix precio
@@ -170,9 +168,9 @@ DETAIL_WORDS = (
 ROW_DETAIL_WORDS = MOVIE_DETAIL_WORDS | _words("year date age gender id price weight")
 # Words that say nothing about what a column holds.
 FILLER_WORDS = OWN_WORDS | _words(
-    """the a an any not of per by for in to all each you our is are what whats which please enter full and or
-    did do would how this it optional s us club global grand standard weighted combined final data recipient
-    response survey record submission de del du des der la le el votre ton tu su seu dein ihr"""
+    """the a an any not of per by for in to all each you our is are what whats which please enter full
+    and or did do would how this it optional s us club global grand standard weighted combined final data
+    recipient response survey record submission de del du des der la le el votre ton tu su seu dein ihr"""
 )
 HABIT_WORDS = _words("often many old frequently")
 OTHER_TOPICS = HABIT_WORDS | _words("genre important importance agree statements character characters")

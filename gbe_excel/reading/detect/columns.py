@@ -40,7 +40,7 @@ class Usual:
         self.has_zeros = any(column.low == 0 and column.high > 1 for column in rated)
         self.has_headers = 2 * sum(bool(column.header) for column in columns) > len(columns)
         self.sites_are_critics = sum(map(_is_site, columns)) > len(rated)
-        self.high = median([column.high for column in rated if column.numbers] or [0])
+        self.high = median([column.high for column in rated if column.high > 1] or [0])
         self.fullest = sorted(column.filled for column in rated)[len(rated) * 3 // 5] if rated else 0
         self.fractions = sum(column.fractions for column in rated)
         self.ratings = sum(column.ratings for column in rated)
@@ -49,6 +49,7 @@ class Usual:
         self.question = max(questions, key=lambda text: (_bearing(text), questions[text]), default="")
         self._asked = {title.text for title in self.titles if title.question == self.question}
         self.quiz_questions = _quiz_questions(columns)
+        self.series = _series([column for column in rated if column.high > 1])
 
     def _most(self, holds: Callable[[Column], bool]) -> bool:
         spread = self.rated[:: 1 + len(self.rated) // 200]
@@ -81,6 +82,15 @@ def _quiz_questions(columns: list[Column]) -> set[Column]:
             followed.setdefault(column.header.removesuffix(before.header), set()).add(before)
     most = max(followed.values(), key=len, default=set())
     return most if len(most) > 1 else set()
+
+
+def _series(rated: list[Column]) -> range:
+    """The positions of a long run of headers that share a word, as Judge 1 to Judge 60 do, if most do."""
+    uses = Counter(word for column in rated[:300] for word in column.heading.words - v.TITLE_WORDS)
+    word, count = uses.most_common(1)[0] if uses else ("", 0)
+    members = [column.position for column in rated if word in column.heading.words]
+    is_run = count >= 10 and 2 * len(members) > len(rated) and not word.isdigit()
+    return range(members[0], members[-1] + 1) if is_run else range(0)
 
 
 def _is_worded(column: Column) -> bool:
@@ -161,20 +171,32 @@ def _is_far_off_scale(column: Column, usual: Usual) -> bool:
 def _is_flag(column: Column, usual: Usual) -> bool:
     is_binary = column.is_whole and column.low >= 0 and column.high <= 1 and usual.high > 1
     is_mixed = column.distinct == 2 and not usual.has_zeros
-    return is_binary and column.filled > (5 if is_mixed else _ENOUGH_ROWS)
+    return (
+        is_binary
+        and column.position not in usual.series
+        and column.filled > (5 if is_mixed else _ENOUGH_ROWS)
+    )
 
 
 def _is_plain_detail(column: Column, usual: Usual) -> bool:
     if _is_site(column):
         return not usual.sites_are_critics
+    if _is_outside_series(column, usual) and column.distinct <= 1 < _ENOUGH_ROWS <= column.rows:
+        return True
     if column.heading.says(Topic.DETAIL) or usual.is_other_question(column):
         is_unlike = column.filled and not usual.could_be_ratings(column) and not _is_worded(column)
         return bool(is_unlike or column.heading.words & v.HABIT_WORDS)
     return False
 
 
+def _is_outside_series(column: Column, usual: Usual) -> bool:
+    return bool(usual.series) and column.position not in usual.series
+
+
 def _has_another_range(column: Column, usual: Usual) -> bool:
-    is_narrow = column.filled >= _ENOUGH_ROWS and (column.distinct == 1 or 2 * column.high <= usual.high)
+    reach = usual.high - 2 if column.filled >= 10 * _ENOUGH_ROWS and usual.high == 5 else usual.high / 2
+    is_narrow = column.filled >= _ENOUGH_ROWS and (column.distinct == 1 or column.high <= reach <= 10)
+    is_narrow &= column.position not in usual.series
     return len(usual.rated) > 2 and (
         is_narrow or (column.filled > 2 and column.middle > usual.top >= usual.high)
     )
@@ -186,23 +208,18 @@ def _has_another_step(column: Column, usual: Usual) -> bool:
 
 
 def _has_another_fill(column: Column, usual: Usual) -> bool:
-    """Nobody skipped it, though the others have gaps, and it does not rise and fall with them."""
-    if column.filled < column.rows or (usual.fullest / column.rows) ** column.rows > _UNLIKELY:
+    """Nobody skipped it, though the columns beyond have gaps, and it does not rise and fall with them."""
+    is_full = column.filled == column.rows >= _ENOUGH_ROWS and column.numbers
+    if not is_full or (usual.fullest / column.rows) ** column.rows > _UNLIKELY:
         return False
-    numbers = column.sample.numbers
-    others = numbers[:, [other.position for other in usual.rated[:200] if other.filled < other.rows]]
+    gapped = [other.position for other in usual.rated[:200] if other.filled < other.rows]
+    if not gapped or gapped[0] < column.position < gapped[-1]:
+        return False
+    others = column.sample.numbers[:, gapped]
     counts = np.isfinite(others).sum(axis=1)
-    pairs = numbers[counts > 0, column.position], np.nansum(others, axis=1)[counts > 0] / counts[counts > 0]
-    is_at_edge = (
-        any(
-            all(other.filled == other.rows for other in side)
-            for side in (usual.rated[: usual.rated.index(column)], usual.rated[usual.rated.index(column) :])
-        )
-        if column in usual.rated
-        else False
-    )
-    is_varied = len(pairs[0]) >= _ENOUGH_ROWS and np.ptp(pairs[0]) > 0 < np.ptp(pairs[1])
-    return bool(is_at_edge and is_varied and np.corrcoef(*pairs)[0, 1] < 0.2)
+    own, means = column.sample.numbers[counts > 0, column.position], np.nansum(others, 1)[counts > 0]
+    with np.errstate(all="ignore"):
+        return not np.corrcoef(own, means / counts[counts > 0])[0, 1] >= 0.2
 
 
 Evidence = tuple[Callable[[Column, Usual], bool], Finding]
@@ -218,9 +235,13 @@ _NO_RATINGS: tuple[Evidence, ...] = (
 _DOUBTS: tuple[tuple[Callable[[Column, Usual], bool], str], ...] = (
     (_is_detail, "its header names a detail"),
     (lambda column, usual: usual.is_other_question(column), "it answers another question"),
-    (lambda c, usual: usual.has_standard_words and c.numbers == c.filled > 2, "it holds numbers among words"),
+    (
+        lambda c, usual: usual.has_standard_words and c.numbers == c.filled > 2 and not usual.question,
+        "it holds numbers among words",
+    ),
     (lambda column, usual: usual.has_headers and not column.header, "it has no header"),
     (lambda c, usual: c.heading.says(*NAME_TOPICS) and c.repeats, "its header suggests names or codes"),
+    (_is_outside_series, "it stands outside a long series of like columns"),
     (_has_another_range, "its numbers cover another range than the rest"),
     (_has_another_step, "it alone holds fractions"),
     (_has_another_fill, "it has no gaps, and is unrelated to the rest"),

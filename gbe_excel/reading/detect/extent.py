@@ -71,7 +71,7 @@ class _Rows:
 
 
 def end_of_table(body: Cells, header_rows: Cells, answer_columns: Flags) -> tuple[int, Flags]:
-    """How many rows belong to the first table, and which rows repeat its header."""
+    """How many rows belong to the first table, and which rows repeat or introduce its header."""
     repeated = np.zeros(len(body), bool)
     if not answer_columns.any():
         return len(body), repeated
@@ -84,7 +84,10 @@ def end_of_table(body: Cells, header_rows: Cells, answer_columns: Flags) -> tupl
             known = np.isin(body.codes[labelled], header[header != 0]).sum(axis=1)
             other = labelled[(known > max(1, np.count_nonzero(header) / 2)) & ~repeated[labelled]]
             size = min([size, *other[(other > 0) & ~rows.has_answers[other]][:1].tolist()])
-    return min(size, _end(rows, repeated)), repeated
+    end = min(size, _end(rows, repeated))
+    captions = labelled[np.isin(labelled + 1, np.flatnonzero(repeated)) & ~rows.has_answers[labelled]]
+    repeated[captions] = True
+    return end, repeated
 
 
 def _end(rows: _Rows, repeated: Flags) -> int:

@@ -1,6 +1,7 @@
 """The plan for a table with critics along one side and movies along the other."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,7 +21,14 @@ from gbe_excel.reading.names import is_private, joined_texts, same_name_key
 from gbe_excel.reading.plan import NO_RATINGS, NameColumns, NoRatingsError, Plan, Skip
 from gbe_excel.reading.wording import a, listed, notes_of_a_kind, quoted
 
-_MOST_SINGLE_CHOICES = 4
+_MOST_GROUPS = 4
+
+
+class _Doubt(NamedTuple):
+    key: str  # as `ignore` and `include` take it
+    name: str
+    why: str
+    question: str = ""  # of the form, if the column is part of one
 
 
 def plan_grid(table: Table, hides_addresses: bool) -> Plan:
@@ -58,15 +66,19 @@ def settle_grid(
     """What is sure is skipped, and what is in doubt is asked about."""
     findings = {column: finding for column, finding in findings.items() if column not in named_by}
     down, across = (nouns.movie, nouns.critic) if layout == "transposed" else (nouns.critic, nouns.movie)
-    column_doubts = [(table.key(c), c.name, found.why) for c, found in findings.items() if not found.is_sure]
+    column_doubts = [
+        _Doubt(table.key(column), column.name, found.why, table.titles[column.position].question)
+        for column, found in findings.items()
+        if not found.is_sure
+    ]
     row_doubts = [
-        (_row_key(table, named_by, row), f"row {table.body.rows[row] + 1}", found.why)
+        _Doubt(_row_key(table, named_by, row), f"row {table.body.rows[row] + 1}", found.why)
         for row, found in row_findings.items()
         if not found.is_sure
     ]
     notes = list(_repeated_addresses(table, spare)) if layout == "wide" else []
     if table.options.range:  # all that could be ratings in a chosen range are
-        for _, name, why in column_doubts + row_doubts:
+        for _, name, why, _ in column_doubts + row_doubts:
             text = f"Read {name.partition(' (')[0]}, since it lies in the chosen range, although {why}."
             notes.append(Note("Doubt", text, matters=True))
     else:
@@ -142,27 +154,32 @@ def _row_key(table: Table, named_by: list[Column], row: int) -> str:
     return name if is_telling and not is_private(name) else f"Row {table.body.rows[row] + 1}"
 
 
-def _ask(doubts: list[tuple[str, str, str]], noun: Noun) -> Iterator[Problem]:
-    """One question for all lines, each given by its key for options, its name and the doubt."""
+def _ask(doubts: list[_Doubt], noun: Noun) -> Iterator[Problem]:
+    """One question for all lines, however many. Those that belong together are offered together."""
     if not doubts:
         return
-    keys = tuple(key for key, _, _ in doubts)
-    shown = listed([quoted(key, 30) for key in keys], most=3)
-    choices = [Choice(f"Leave out {shown}", {"ignore": keys}), Choice(f"Read {shown} too", {"include": keys})]
-    for key in keys if 1 < len(keys) <= _MOST_SINGLE_CHOICES else ():
-        others = tuple(other for other in keys if other != key)
-        choices.append(
-            Choice(f"Of these, read only {quoted(key, 30)}", {"include": (key,), "ignore": others})
-        )
-    by_doubt: dict[str, list[str]] = {}
-    for key, name, why in doubts:
-        by_doubt.setdefault(why, []).append(f"{name} ({quoted(key)})" if name.startswith("row") else name)
-    sentences = [
-        f"Perhaps {names[0]} is not {a(noun)}: {why}."
-        if len(names) == 1
-        else f"Perhaps {listed(names, most=4)} are not {noun.many}. Of each, {why}."
-        for why, names in by_doubt.items()
-    ]
+    groups: dict[object, list[_Doubt]] = {}
+    for doubt in doubts:
+        groups.setdefault(doubt.key if len(doubts) <= _MOST_GROUPS else doubt[2:], []).append(doubt)
+
+    def shown(some: list[_Doubt]) -> str:
+        return listed([quoted(doubt.key, 30) for doubt in some], most=3)
+
+    keys = tuple(doubt.key for doubt in doubts)
+    choices = [Choice(f"Leave out {shown(doubts)}", {"ignore": keys})]
+    choices.append(Choice(f"Read {shown(doubts)} too", {"include": keys}))
+    for group in list(groups.values())[:_MOST_GROUPS] if len(groups) > 1 else ():
+        own = tuple(doubt.key for doubt in group)
+        answer = {"include": own, "ignore": tuple(key for key in keys if key not in own)}
+        choices.append(Choice(f"Of these, read only {shown(group)}", answer))
+    sentences = []
+    for group in list(groups.values())[: _MOST_GROUPS * 2]:
+        names = [
+            d.name if "(" in d.name or d.key.lower() == d.name else f"{d.name} ({quoted(d.key)})"
+            for d in group
+        ]
+        what = f"is not {a(noun)}:" if len(names) == 1 else f"are not {noun.many}. As for each,"
+        sentences.append(f"Perhaps {listed(names, most=3)} {what} {group[0].why}.")
     yield Problem("\n".join(sentences), choices=tuple(choices))
 
 

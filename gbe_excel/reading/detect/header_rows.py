@@ -24,7 +24,9 @@ class Top:
     """The first rows of a sheet, seen as answers and the labels over them."""
 
     def __init__(self, cells: Cells) -> None:
-        self.cells = top = cells.take(slice(min(_TOP_ROWS, 100 + _TOP_CELLS // len(cells.columns))))
+        self.cells = top = cells.take(
+            slice(min(_TOP_ROWS, _MOST_ROWS_ABOVE + _TOP_CELLS // len(cells.columns)))
+        )
         self.filled = top.codes != 0
         answers = is_answer(top.kinds)
         shared = shared_words(top)

@@ -72,7 +72,9 @@ _QUIZ_COLUMN = re.compile(r"(Points|Feedback) - |.* \[(Score|Feedback)\]$")
 def words_of(text: str) -> list[str]:
     """Plain, and singular where they are known."""
     text = v.ID_ABBREVIATIONS.get(text.lower(), text)
-    text = plain(_CAMEL_HUMP.sub(" ", text.replace("IMDb", "imdb").replace("GoodR", "Goodr")))
+    if not text.istitle():
+        text = _CAMEL_HUMP.sub(" ", text.replace("IMDb", "imdb").replace("GoodR", "Goodr"))
+    text = plain(text)
     if not text.isascii():
         text = " ".join(re.split(f"({'|'.join(_UNSPACED)})", text))
     words = []
@@ -118,7 +120,7 @@ def _topic(ordered: list[str]) -> Topic:
         return Topic.SUMMARY
     if ordered[-1] in v.ID_WORDS or ordered[0] == "id":
         return Topic.MOVIE_ID if is_movie else Topic.CRITIC_ID if is_critic else Topic.ID
-    if is_rating and not is_name:
+    if is_rating and not is_name and ordered[-1] not in v.MOVIE_WORDS:
         return Topic.RATING
     if is_movie and is_critic:  # a corner such as "Critic / Movie" names its rows first
         first = next(word for word in ordered if word in v.CRITIC_WORDS or word in v.MOVIE_WORDS)

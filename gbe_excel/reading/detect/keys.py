@@ -1,7 +1,7 @@
 """The columns that say whose rating a row holds, and of what: known by how their values recur together."""
 
 from functools import cache
-from itertools import combinations
+from itertools import combinations, permutations
 
 import numpy as np
 
@@ -19,6 +19,9 @@ _NEARLY_ALL = 0.85
 def side_of(column: Column) -> int:
     """-2 if its header plainly says critics, 2 if movies, half that if it only suggests so."""
     topic, weight = column.heading.topic, 1 + column.heading.is_exact
+    is_names = column.is_text and 2 * column.shared <= column.filled
+    if not (column.heading.is_exact or is_names or topic in ID_TOPICS):  # ratings of The Jungle Book
+        return 0
     if topic in MOVIE_TOPICS:
         return weight
     return -weight if topic in CRITIC_TOPICS else -1 if topic is Topic.NAME or column.is_private else 0
@@ -64,22 +67,23 @@ class Keys:
         def could_be_key(column: Column) -> bool:
             if column.is_private or column.heading.topic in ID_TOPICS:
                 return True
-            if column.is_dates or column.heading.says(Topic.DETAIL, Topic.SUMMARY, Topic.RATING):
+            if column.is_dates or column.heading.says(Topic.SUMMARY, Topic.RATING):
                 return False
+            if column.heading.topic is Topic.DETAIL:  # a judge may rate schools or countries
+                return column.is_text
             if column.is_text:
                 return bool(side_of(column)) or not (has_own_words and 2 * column.shared > column.filled)
             return column.heading.is_exact or (column.is_whole and column.low >= 0 and column.position < 6)
 
         found = [column for column in filter(could_be_key, self.columns) if column.filled > column.rows / 8]
-        found.sort(key=lambda column: (-abs(side_of(column)), not column.is_text))
+        found.sort(key=lambda column: (-abs(side_of(column)), _is_detail(column), not column.is_text))
         return [column for column in found if side_of(column) or column.distinct > 1][: 2 * _MOST_CANDIDATES]
 
     def pairs(self) -> list[tuple[Column, Column]]:
         """Those that could be the critic and the movie, the likeliest first and each in column order."""
         found = self.candidates()
-        if len(found) < 2 or sum(map(self._is_like_names, found)) < 2 > sum(c.repeats for c in found):
-            return []
-        found = [c for c in found if side_of(c) or self.uniqueness(c) < 1][:_MOST_CANDIDATES]
+
+        found = [c for c in found if side_of(c) or c.repeats or self.uniqueness(c) < 1][:_MOST_CANDIDATES]
         pairs = [
             (first, second)
             for first, second in combinations(sorted(found, key=lambda column: column.position), 2)
@@ -92,21 +96,29 @@ class Keys:
 
     def _is_pair(self, first: Column, second: Column) -> bool:
         """Both recur, neither follows from the other, and hardly any pair comes twice."""
-        if self.determines(first, second) or self.determines(second, first):
-            return False
-        if self.uniqueness(first, second) < _NEARLY_ALL:
-            is_told = any(side_of(column) == -2 and self.recurs(column) for column in (first, second))
-            return is_told and first.is_text and second.is_text and bool(self.completing(first, second))
         small = [c for c in (first, second) if not self._is_like_names(c) and c.high <= 10]
+        if len(small) > 1 and first.distinct * second.distinct < _NEARLY_ALL * first.filled:
+            return False
+        if any(self.uniqueness(a) == 1 or self.determines(a, b) for a, b in permutations((first, second))):
+            return False
+        told = [
+            side_of(column) for column in (first, second) if column.heading.is_exact and self.recurs(column)
+        ]
+        if _is_detail(first) or _is_detail(second):
+            return -2 in told and self.uniqueness(first, second) > _NEARLY_ALL
+        if self.uniqueness(first, second) < _NEARLY_ALL:
+            return any(told) and first.is_text and second.is_text and bool(self.completing(first, second))
         return not small or not self.is_headed or self.are_crossed(first, second)
 
     def _merit(self, first: Column, second: Column) -> tuple[object, ...]:
         return (
+            not (_is_detail(first) or _is_detail(second)),
             self.recurs(first) + self.recurs(second),
             round(self.uniqueness(first, second) + 0.35),
             abs(side_of(first) - side_of(second)),
             -(first.is_private + second.is_private),
-            first.is_text + second.is_text,
+            min(first.filled, second.filled) > 0.9 * first.rows,
+            sum(column.is_text or column.heading.topic in ID_TOPICS for column in (first, second)),
             round(self.uniqueness(first, second), 1),
         )
 
@@ -137,6 +149,10 @@ class Keys:
             ):
                 return column
         return None
+
+
+def _is_detail(column: Column) -> bool:
+    return column.heading.topic is Topic.DETAIL and not column.is_private
 
 
 def are_opposed(first: Column, second: Column) -> bool:

@@ -41,7 +41,7 @@ class Long(NamedTuple):
     def nouns(self, table: Table) -> Nouns:
         if table.options.nouns:
             return Nouns(*map(Noun.parse, table.options.nouns))
-        return nouns_in(*([c.header for c in side[:1] if c.heading.is_exact] for side in self[:2]))
+        return nouns_in(*([c.header for c in side if c.heading.is_exact] for side in self[:2]))
 
 
 def as_asked(table: Table) -> Long:
@@ -150,7 +150,9 @@ def _repeats_question(table: Table, keys: Keys, long: Long, has_dates: bool) -> 
         return
     pairs, rows = keys.count(*names)
     thirds = [c for c in keys.completing(*names) if c not in long.scores] if pairs < rows else []
-    if rows - pairs < max(3, _MANY_REPEATS * rows) or (has_dates and not thirds):
+    has_more = any(c.repeats and not c.is_dates for c in keys.columns if c not in (*names, *long.scores))
+    is_systematic = thirds or (not has_dates and (has_more or rows % pairs == 0))
+    if rows - pairs < max(3, _MANY_REPEATS * rows) or not is_systematic:
         return
     nouns = long.nouns(table)
     choices = [

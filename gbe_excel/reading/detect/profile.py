@@ -13,7 +13,7 @@ from gbe_excel.reading.values.spelling import Kind, is_computed, is_rating
 from gbe_excel.reading.vocabulary import YES_OR_NO, plain
 from gbe_excel.reading.wording import column_name
 
-_SAMPLE_ROWS, _SAMPLE_CELLS = 1_200, 120_000
+_SAMPLE_ROWS, _SAMPLE_CELLS = 1_000, 40_000
 _LAST_ROWS = 10
 _MOST_SHARED_WORDS = 1_000
 _EXAMPLES = 60
@@ -75,7 +75,7 @@ def _sample(body: Cells) -> Cells:
 
     Rows of totals are left out, since they would make any column look off the scale.
     """
-    half = max(50, min(_SAMPLE_ROWS, _SAMPLE_CELLS // max(1, len(body.columns))) // 2)
+    half = max(20, min(_SAMPLE_ROWS, _SAMPLE_CELLS // max(1, len(body.columns))) // 2)
     if len(body) > 2 * half + _LAST_ROWS:
         spread = np.linspace(half, len(body) - 1 - _LAST_ROWS, half).astype(np.intp)
         return body.take(np.concatenate([np.arange(half), spread]))
@@ -141,7 +141,7 @@ def profile(body: Cells, headers: list[str]) -> list[Column]:
 
 def usual_top(columns: list[Column]) -> float:
     """The highest rating that most columns go by: 5, 10 or 100, unless they plainly go higher."""
-    rated = [column for column in columns if column.is_rated and column.numbers]
+    rated = [column for column in columns if column.is_rated and column.high > 1]
     unlabelled = [column for column in rated if not (column.heading.is_exact or column.counts_up)]
     highs = sorted(column.high for column in unlabelled or rated)
     typical = highs[(len(highs) - 1) // 2] if highs else 5

@@ -13,10 +13,12 @@ from gbe_excel.reading.detect.sides import look_as_usual, look_of
 from gbe_excel.reading.detect.table import Table
 from gbe_excel.reading.detect.worked_out import Lines
 from gbe_excel.reading.plan import NoRatingsError
+from gbe_excel.reading.values.scale import stated_in
 from gbe_excel.reading.wording import a, listed, quoted
 
 _MOST_SCORES = 12
-_HINTED, _NAMED, _EXACT, _OWN = 1, 2, 3, 4  # "Overall", "Food rating", "Rating", "My rating"
+# How plainly a header names the rating: "Total", "Food rating", "Rating", "Overall rating", "My rating".
+_HINTED, _NAMED, _EXACT, _OVERALL, _OWN = range(1, 6)
 _WHOLE_WORDS = {"overall", "total", "liking"}
 
 
@@ -31,8 +33,9 @@ def long_rivals(table: Table, keys: Keys) -> Rivals | None:
     is_told = table.options.layout == "long"
     pairs = ((first, second, _scores(keys, first, second)) for first, second in keys.pairs()[:6])
     pair = next((pair for pair in pairs if pair[2] and (is_told or _is_long(keys, *pair))), None)
-    own = _one_person(keys)
-    if pair and not (own and _weight(own.scores[0]) >= _OWN and not any(map(_says_critic, pair[:2]))):
+    own = _one_person(keys) or (_nearly_a_row_each(keys, *pair) if pair else None)
+    own = None if pair and any(map(_says_critic, pair[:2])) else own
+    if pair and not (own and _is_plainly_own(own, keys)):
         first, second, scores = pair
         sides = [
             Long(_side(keys, critic, movie, is_movie=False), _side(keys, movie, critic, is_movie=True), [])
@@ -42,7 +45,7 @@ def long_rivals(table: Table, keys: Keys) -> Rivals | None:
         is_open = (is_alike and not keys.is_headed) or (
             len(_evident(scores)) > 1 and not are_opposed(first, second)
         )
-        if own and not any(map(_says_critic, pair[:2])):
+        if own:
             sides.insert(0, own)
         return _weighed(table, sides, scores, "wide" if is_open and not is_told else "")
     if own:
@@ -54,17 +57,18 @@ def long_rivals(table: Table, keys: Keys) -> Rivals | None:
 
 
 def _says_critic(column: Column) -> bool:
-    return side_of(column) < 0 and (column.heading.topic is not Topic.NAME or column.heading.is_exact)
+    is_told = side_of(column) < 0 and (column.heading.topic is not Topic.NAME or column.heading.is_exact)
+    return is_told or (column.heading.topic is Topic.NONE and look_of(column.examples) < -0.7)
 
 
 def _weight(column: Column) -> int:
     """How plainly its header says that it is the rating."""
     said = column.heading
     if said.topic is not Topic.RATING or "global" in said.words:
-        return _HINTED * bool(said.words & _WHOLE_WORDS)
+        return _NAMED if stated_in([column.header])[1] else _HINTED * bool(said.words & _WHOLE_WORDS)
     if not said.is_exact or "liking" in said.words:
         return _NAMED
-    return _OWN if said.words & v.OWN_WORDS else _EXACT
+    return _OWN if said.words & v.OWN_WORDS else _OVERALL if "overall" in said.words else _EXACT
 
 
 def _scores(keys: Keys, *names: Column) -> list[Column]:
@@ -86,7 +90,9 @@ def _scores(keys: Keys, *names: Column) -> list[Column]:
     scores = varying or headed
     if any(column.numbers and column.is_rated for column in headed):  # then a review is no rating
         scores = [column for column in scores if column.is_rated and (column.numbers or column not in headed)]
-    return sorted(scores, key=_weight, reverse=True)
+    if any(_weight(column) >= _NAMED for column in scores):
+        scores = [c for c in scores if _weight(c) or c.heading.topic not in (Topic.DETAIL, Topic.SUMMARY)]
+    return sorted(scores, key=lambda column: (-_weight(column), column.distinct < 3))
 
 
 def _on_its_scale(scores: list[Column]) -> list[Column]:
@@ -98,8 +104,8 @@ def _on_its_scale(scores: list[Column]) -> list[Column]:
 def _evident(scores: list[Column]) -> list[Column]:
     """The first alone, if its header leaves no doubt that it is the rating."""
     weight, alike = _weight(scores[0]), _on_its_scale(scores)
-    rival = max(map(_weight, alike if weight >= _EXACT else scores[1:]), default=0)
-    is_plain = (weight == _OWN > rival) or (
+    rival = max(map(_weight, scores[1:]), default=0)
+    is_plain = (weight >= _OVERALL and weight > rival) or (
         rival < _NAMED and (weight == _EXACT or (weight == _NAMED and not alike))
     )
     return scores[:1] if is_plain else scores
@@ -118,14 +124,19 @@ def _is_long(keys: Keys, first: Column, second: Column, scores: list[Column]) ->
     if are_opposed(first, second):
         unlabelled = sum(not (_weight(column) or column.heading.is_exact) for column in others)
         is_headed = _weight(scores[0]) >= _NAMED
-        is_sure = len(scores) == 1 or (first.heading.is_exact and second.heading.is_exact)
+        is_sure = len(scores) == 1 or all(
+            key.heading.is_exact and key.distinct > 1 for key in (first, second)
+        )
         return (both_recur and (is_headed or keys.uniqueness(first, second) > 0.3)) or (
             is_headed and is_sure and unlabelled < 2
         )
     if keys.is_headed and not is_crossed and any(_is_like_scores(key, scores) for key in (first, second)):
         return False
     if len(scores) == 1:
-        return both_recur or (len(others) == 1 and max(map(keys.uniqueness, (first, second))) < 1)
+        are_names = not keys.is_headed or all(key.is_text or side_of(key) for key in (first, second))
+        return both_recur or (
+            are_names and len(others) == 1 and max(map(keys.uniqueness, (first, second))) < 1
+        )
     has_a_name_a_row = any(
         c.is_text and c.heading.is_exact and side_of(c) and not c.repeats for c in keys.columns
     )
@@ -171,9 +182,11 @@ def _weighed(table: Table, sides: list[Long], scores: list[Column], grid: str) -
     """Each side with each score is a rival, as is the layout of a `grid`, if one is given."""
     evident = _evident(scores)
     ways = [[column] for column in evident[: _MOST_SCORES // len(sides)]]
-    parts = sorted((c for c in evident if "total" not in c.heading.words), key=lambda column: column.position)
+    parts = sorted(
+        (c for c in evident if not c.heading.words & {"total", "overall"}), key=lambda column: column.position
+    )
     if 1 < len(parts) <= _MOST_SCORES and all(column.numbers for column in parts):
-        ways.insert(len(ways) if _weight(evident[0]) else 0, parts)
+        ways.insert(len(ways) if _weight(evident[0]) or len(parts) > 6 else 0, parts)
     rivals = [side._replace(scores=way) for side in sides for way in ways]
     likeliest, nouns = rivals[0], rivals[0].nouns(table)
     if len(rivals) == 1 and not grid:
@@ -237,12 +250,22 @@ def _one_person(keys: Keys) -> Long | None:
     return Long([], _side(keys, title, None, is_movie=True), scores)
 
 
+def _is_plainly_own(own: Long, keys: Keys) -> bool:
+    is_catalogue = side_of(own.movie[0]) and keys.uniqueness(own.movie[0]) > 0.95 and _has_movie_details(keys)
+    return _weight(own.scores[0]) == _OWN or bool(is_catalogue)
+
+
+def _nearly_a_row_each(keys: Keys, first: Column, second: Column, scores: list[Column]) -> Long | None:
+    """In any language, names that hardly recur beside a few that do may be one person's titles."""
+    few, many = sorted((first, second), key=keys.uniqueness)
+    is_lopsided = keys.uniqueness(many) > 0.9 > 0.5 > keys.uniqueness(few) and many.rows > 20
+    return Long([], [many], scores) if is_lopsided and many.is_text and side_of(many) >= 0 else None
+
+
 def _grid_beside(own: Long, keys: Keys) -> str:
     """The layout of a grid that is as plausible as one person's export, if any is."""
     title, is_told = own.movie[0], _weight(own.scores[0]) == _OWN
-    has_members = (
-        any(not column.heading.is_exact for column in _on_its_scale(own.scores)) and len(own.scores) > 2
-    )
+    has_members = sum(column.heading.topic is Topic.NONE for column in _on_its_scale(own.scores)) > 1
     if title.heading.topic is Topic.NAME and not _has_movie_details(keys):
         return "wide" if has_members or look_of(title.examples) < -0.3 else ""
     return "transposed" if has_members and not is_told else ""

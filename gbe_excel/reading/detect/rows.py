@@ -13,7 +13,7 @@ from gbe_excel.reading.values.spelling import Kind, is_rating
 from gbe_excel.reading.vocabulary import ROW_DETAIL_WORDS
 
 UNUSED = Finding("it has neither a name nor ratings")
-_ROWS_AT_EACH_END = 100
+_ROWS_AT_EACH_END = 60
 _MOST_CELLS = 100_000
 _SECTION = re.compile(
     r"((season|round|group|class|section|week|month|year) (\d+|[a-z])|20(1[3-9]|[23]\d))( \w+s)?:?",
@@ -59,7 +59,7 @@ def judge_rows(table: Table, named_by: list[Column], rated: list[Column], top: f
     if len(rest):
         lines = Lines(area.take(rest, slice(max(6, _MOST_CELLS // len(body)))).flipped(), top)
         odd = np.flatnonzero(lines.is_odd)[:_ROWS_AT_EACH_END]
-        looked_at = np.union1d(np.flatnonzero(np.isin(rest, ends)), odd).tolist()
+        looked_at = {*rest.searchsorted([row for row in ends if row not in found]).tolist(), *odd.tolist()}
         summaries = lines.worked_out(lambda line: label(int(rest[line])), looked_at)
         found |= {int(rest[line]): finding for line, finding in summaries.items()}
     included = table.find_rows(table.options.include, [named_by])

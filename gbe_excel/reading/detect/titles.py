@@ -92,7 +92,7 @@ def _without_shared_wording(found: list[Title]) -> list[Title]:
     """However a question is put, the title is the part that changes from column to column."""
     alike: dict[tuple[str, ...], list[int]] = {}
     for position, (text, _) in enumerate(found):
-        if " " in text and ("?" in text or _ASKS.search(text)):
+        if " " in text and ("?" in text or text[0].islower() or _ASKS.search(text)):
             for words in (text.split()[:2], ["…", *text.split()[-2:]]):
                 alike.setdefault(tuple(words), []).append(position)
     group = max(alike.values(), key=len, default=[])
@@ -102,7 +102,9 @@ def _without_shared_wording(found: list[Title]) -> list[Title]:
     start, end = (len(match[0]) if match else 0 for match in (before, after))
     bare = [_QUOTED.sub(r"\1", text[start : len(text) - end]) for text in texts]
     # Titles start with a capital, unlike the rest of "How many hours" and "How many pets".
-    if len(group) > 2 and all(len(text) > 1 and not (text[0].islower() or "?" in text[:-1]) for text in bare):
+    if len(set(bare)) == len(group) > 2 and all(
+        len(text) > 1 and not (text[0].islower() or "?" in text[:-1]) for text in bare
+    ):
         for position, text in zip(group, bare, strict=True):
             found[position] = Title(text)
     return found

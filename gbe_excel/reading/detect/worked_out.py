@@ -1,7 +1,7 @@
 """The author's own averages, totals, counts and spreads, in columns or (flipped) in rows."""
 
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -45,7 +45,7 @@ class Lines:
         self.is_beyond: Flags = (2 * beyond > counts) & (counts > 1)
         self.is_odd: Flags = self.is_finer | self.is_beyond
 
-    def worked_out(self, label: Callable[[int], Heading], looked_at: Sequence[int]) -> dict[int, Finding]:
+    def worked_out(self, label: Callable[[int], Heading], looked_at: Iterable[int]) -> dict[int, Finding]:
         """Of those `looked_at`, the lines that summarize the others, or may."""
         size = len(self.grades)
         labels = {
@@ -54,8 +54,8 @@ class Lines:
             if _is_labelled(label(line))
             or label(line).topic is Topic.SUMMARY
             or self.is_computed[line]
-            or (self.is_odd[line] or size <= _MANY_LINES)
-            * (size <= _MANY_LINES or not 0 < line < size - _EDGE)
+            or size <= _MANY_LINES
+            or (self.is_odd[line] and not 0 < line < size - _EDGE)
         }
         is_given = ~self.is_computed
         is_given[[line for line in labels if _is_labelled(labels[line])]] = False
@@ -105,7 +105,7 @@ class Lines:
             return Finding(said)
         if self.is_computed[line]:
             is_mostly = 2 * np.count_nonzero(np.round(given * 20, 6) % 1) > len(given)
-            if is_mostly or label.topic is Topic.SUMMARY or not label.words:
+            if is_mostly or label.topic is Topic.SUMMARY:
                 return Finding(WORKED_OUT, len(given) > 2 or not label.words)
         return None
 

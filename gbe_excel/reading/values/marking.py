@@ -11,13 +11,14 @@ from gbe_excel.core.provenance import Note
 from gbe_excel.core.ratings import Codes, Scale
 from gbe_excel.errors import Choice, Problem
 from gbe_excel.options import Options
+from gbe_excel.reading.detect.headings import heading
 from gbe_excel.reading.lines import pick
 from gbe_excel.reading.plan import NO_RATINGS, USUAL_SCALE, Marking, NoRatingsError, Plan
 from gbe_excel.reading.sources.cells import ALL, Cells
 from gbe_excel.reading.values.numbers import Spellings, missing_choice
 from gbe_excel.reading.values.scale import Judged, ScaleEvidence, stated_in
 from gbe_excel.reading.values.spelling import Kind, is_rating, label_of
-from gbe_excel.reading.vocabulary import BEST_WORDS, WORD_SCALES, plain
+from gbe_excel.reading.vocabulary import BEST_WORDS, OWN_WORDS, WORD_SCALES, plain
 from gbe_excel.reading.wording import quoted
 
 _CELLS_EXAMINED = 20_000
@@ -26,12 +27,14 @@ _MEANING_OF_ONE = re.compile(r"\b1 ?(?:=|:|-|being|is|ist) ?(?:the |your |am )?(
 
 def with_marking(plan: Plan, cells: Cells, options: Options) -> Plan:
     area = pick(cells, plan.rows, list(plan.ratings))
-    said = Spellings(area, {})
+    said = Spellings(area, Marking())
     if not (said.kinds > Kind.UNRATED).any():
         raise NoRatingsError(f'{NO_RATINGS} Every cell is empty or says "not rated".')
     readings = _word_readings(said) if options.scale in (None, USUAL_SCALE) else []
-    words = readings[0] if readings else {}
-    said = Spellings(area, words) if words else said
+    marking = Marking(
+        words=readings[0] if readings else {}, is_zero_unrated=not options.scale and _is_shelf(plan, said)
+    )
+    said = Spellings(area, marking) if readings or marking.is_zero_unrated else said
 
     owners = _owners(plan, cells)
     headers = [plan.headers[column] for column in plan.ratings]
@@ -66,8 +69,19 @@ def with_marking(plan: Plan, cells: Cells, options: Options) -> Plan:
     if options.reverse:
         text = f"The ratings were mirrored: {scale.low:g} was best, and is now {scale.high:g}."
         notes.append(Note("Scale", text, matters=True))
-    marking = Marking(scale, words, bool(options.reverse), judged.asked)
+    if marking.is_zero_unrated:
+        notes.append(
+            Note("Scale", 'Each 0 was read as "not rated", as in the export of a shelf.', matters=True)
+        )
+    marking = replace(marking, scale=scale, is_reversed=bool(options.reverse), asked=judged.asked)
     return replace(plan, marking=marking, notes=(*plan.notes, *notes), value_questions=tuple(questions))
+
+
+def _is_shelf(plan: Plan, said: Spellings) -> bool:
+    """One person's export, in which "My rating" is never blank, but 0 for what is yet to be read."""
+    is_own = plan.is_one_person and all(heading(header).words & OWN_WORDS for header in plan.ratings.values())
+    numbers = set(said.numbers.tolist())
+    return is_own and said.counts.sum() == len(plan.rows) and {0} < numbers <= {0, 1, 2, 3, 4, 5}
 
 
 def _owners(plan: Plan, cells: Cells) -> list[Codes]:

@@ -1,6 +1,6 @@
 """From the cells of ratings to numbers, and what is wrong with those that give none."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from gbe_excel.core.provenance import Note
 from gbe_excel.core.ratings import Flags, Floats
 from gbe_excel.errors import Choice, Problem
 from gbe_excel.reading.lines import ColumnFinder
-from gbe_excel.reading.plan import Plan
+from gbe_excel.reading.plan import Marking, Plan
 from gbe_excel.reading.sources.cells import ALL, Cells
 from gbe_excel.reading.values.spelling import Kind
 from gbe_excel.reading.vocabulary import plain
@@ -30,7 +30,7 @@ _NOT_NUMBERS = {
 class Spellings:
     """The different things that the cells of ratings say. Each array has one item for each."""
 
-    def __init__(self, area: Cells, words: Mapping[str, float]) -> None:
+    def __init__(self, area: Cells, marking: Marking) -> None:
         self.area, lexicon = area, area.lexicon
         uses = np.bincount(area.codes.ravel("K"), minlength=1)
         self.codes = (np.flatnonzero(uses[1:]) + 1).astype(np.int32)
@@ -38,7 +38,9 @@ class Spellings:
         self.numbers = np.where(self.kinds == Kind.UNRATED, np.nan, lexicon.number[self.codes])
         self.out_of = lexicon.out_of[self.codes]
         for spelling in np.flatnonzero(self.kinds == Kind.WORD):
-            self.numbers[spelling] = words.get(plain(self.text(spelling)), np.nan)
+            self.numbers[spelling] = marking.words.get(plain(self.text(spelling)), np.nan)
+        if marking.is_zero_unrated:
+            self.kinds[self.numbers == 0], self.numbers[self.numbers == 0] = Kind.UNRATED, np.nan
 
     def text(self, spelling: int | np.intp) -> str:
         return self.area.lexicon.text(self.codes[spelling]).strip()

@@ -45,7 +45,7 @@ class ScaleEvidence:
     def __init__(self, said: Spellings, owners: list[Codes], parts: int) -> None:
         self.said, self.owners, self.parts = said, owners, parts
         self.total = self.uses(~np.isnan(said.numbers))
-        self.distinct = np.unique(said.numbers[~np.isnan(said.numbers)])
+        self.distinct = np.array(sorted(set(said.numbers[~np.isnan(said.numbers)].tolist())))
 
     @cached_property
     def numbers(self) -> Floats:
@@ -68,7 +68,7 @@ class ScaleEvidence:
     def _tops(self) -> list[float]:
         """The plausible highest ratings, the likeliest first."""
         out_of = self.said.out_of
-        for top in np.unique(out_of[out_of > 0]).tolist():
+        for top in sorted(set(out_of[out_of > 0].tolist())):
             if 3 * self.uses(out_of == top) >= self.total:
                 return [top]
         for floor, usual, lesser in ((10, 100, 20), (5, 10, 7)):
@@ -78,7 +78,7 @@ class ScaleEvidence:
                 highest = math.ceil(steps[-1])
                 if highest > lesser:
                     return [usual]
-                is_reached = self.total >= _PLENTY and is_gapless and highest in steps
+                is_reached = self.total >= _PLENTY and is_gapless and (highest in steps or highest == lesser)
                 return (
                     [highest]
                     if is_reached
@@ -99,17 +99,27 @@ class ScaleEvidence:
             low = 0.5 if within[0] >= 0.5 and not (within * 2 % 1).any() else 0.0
         scale = Scale(low, tops[0])
         if doubt := self._unlike_ratings(scale, is_stated=bool(fits)):
-            reach = math.ceil(np.abs(self.distinct[np.abs(self.distinct) <= 100]).max(initial=1))
-            scale = Scale(-reach, reach) if self.distinct[0] < 0 else Scale(0, max(tops[0], reach))
-            choice = self.choice("They are ratings, from {}", scale)
-            return Judged(scale, Problem(f"{doubt} Are these really the ratings?", choices=(choice,)))
+            return self._ask_whether_ratings(doubt, tops[0])
 
         codes = [code for code in (0.0, -1.0) if code in self.distinct]
+        if self.total >= _PLENTY and self.distinct.tolist() == [0, 1, 2]:  # nobody rates from 1 to 2
+            return Judged(Scale(0, 2))
         if stated_low == 0 or (low == 0 and self._are_zeros_in_step(tops[0])):
             codes = [code for code in codes if code]
         if not codes and len(tops) == 1:
             return Judged(scale)
         return self._question(codes, [Scale(low, top) for top in tops], within)
+
+    def _ask_whether_ratings(self, doubt: str, top: float) -> Judged:
+        within = self.distinct[np.abs(self.distinct) < 99]
+        reach = math.ceil(-within.min(initial=0))
+        scale = Scale(-reach, reach) if reach > 1 else Scale(-reach, top)
+        label = "They are ratings, from {}"
+        choice = self.choice(label, scale)
+        if 99 in self.distinct and scale.high < 99:
+            choice = self.choice(label + ', and 99 means "not rated"', scale, missing=("99",))
+        question = Problem(f"{doubt} Are these really the ratings?", choices=(choice,))
+        return Judged(scale, question, tuple(self.distinct.tolist()))
 
     def _are_zeros_in_step(self, top: float) -> bool:
         """On a fine scale, a few zeros are no more than other low marks would lead one to expect."""
@@ -126,7 +136,7 @@ class ScaleEvidence:
             return "Most numbers have several decimals, as averages, estimates and measurements do."
         if 1 < len(self.said.area.columns) < 50 and len(self.said.area) >= 20 and len(self.distinct) > 15:
             lows, highs = np.fmin.reduce(self.numbers), np.fmax.reduce(self.numbers)
-            if np.nanmax(lows) > np.nanmin(highs) and not np.isnan(self.numbers).any():
+            if np.nanmax(lows) > np.nanmin(highs) and 2 * self.uses(self.said.numbers % 1 > 0) > self.total:
                 return "The columns cover ranges that do not even overlap, as different measures do."
         for owner in self.owners if scale.high == 100 and not self.said.out_of.any() else ():
             codes = np.broadcast_to(owner, self.numbers.shape)

@@ -56,8 +56,11 @@ _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _DATE = re.compile(
     rf"\d{{1,4}}([-/.])\d\d?\1\d{{1,4}}(?:[ t,].*)?|\d\d?:\d\d.*|\d\d?[-/ ]{_MONTH}(?:[-/ ]\d+)?|{_MONTH}-\d+"
 )
-_LABEL_STARTS = tuple(
-    {word[:4] for word in vocabulary.STEP_LABELS | vocabulary.NOT_RATED | vocabulary.DENIALS}
+_KNOWN_STARTS = tuple(
+    {
+        word[:4]
+        for word in (*vocabulary.STEP_LABELS, *vocabulary.NOT_RATED, *vocabulary.DENIALS, "have", "sorry")
+    }
 )
 _ERROR = re.compile(r"#(div/0|name\?|null|num|ref|value|spill|calc|error)")
 _ALTERNATIVES = re.compile(r"/|(?<=\w) \(|\)$")
@@ -95,14 +98,14 @@ def _number(match: re.Match[str]) -> float:
 
 
 def _meaning_of_text(text: str) -> Meaning:
+    if text[:4].isalpha() and not text.startswith(_KNOWN_STARTS):  # most names end here
+        return _TEXT
     if text in vocabulary.SCALE_WORDS:
         return Kind.WORD, math.nan, 0
     if match := _PLAIN.fullmatch(text):
         return Kind.NUMBER, _number(match), 0
     if _says_not_rated(text):
         return _UNRATED
-    if text[:4].isalpha() and not text.startswith(_LABEL_STARTS):  # most names end here
-        return _TEXT
     if _DATE.fullmatch(text):
         return Kind.DATE, math.nan, 0
     if _ERROR.fullmatch(text):
@@ -147,13 +150,13 @@ class Lexicon:
 
     def kinds(self, codes: CellCodes) -> Kinds:
         """The kind of each cell. `number` and `out_of` are then known for these codes too."""
-        asked = np.zeros(len(self.values), bool)
-        asked[codes] = True
-        pending = np.flatnonzero(asked & (self.kind == Kind.PENDING))
-        if len(pending):
+        kinds = self.kind.take(codes)
+        if not kinds.all():
+            pending = np.flatnonzero(np.bincount(codes[kinds == Kind.PENDING]))
             meanings = map(self._meaning, self.values[pending].tolist())
             self.kind[pending], self.number[pending], self.out_of[pending] = zip(*meanings, strict=True)
-        return self.kind[codes]
+            kinds = self.kind.take(codes)
+        return kinds
 
     def text(self, code: int | np.integer[Any]) -> str:
         return as_text(self.values[code])
