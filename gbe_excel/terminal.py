@@ -12,6 +12,8 @@ from contextlib import contextmanager, suppress
 from itertools import zip_longest
 from typing import TYPE_CHECKING, TextIO
 
+from gbe_excel.core.nouns import Noun
+
 if TYPE_CHECKING:
     from gbe_excel.options import Options
     from gbe_excel.output.digest import Digest
@@ -136,8 +138,8 @@ def _show_reading(report: Report) -> None:
     if len(ratings.critics) == 1:
         say_wrapped("To compare with other people, name their files too and add --combine.", YELLOW, "  ! ")
     counts = f"{nouns.critic.counted(len(ratings.critics))} × {nouns.movie.counted(len(ratings.movies))}"
-    say_wrapped(f"\n{counts}, {len(ratings):,} ratings on a scale of {ratings.scale}.")
-    say(f"Global mean μ = {as_displayed(report.model.mean, 6)}")
+    mean = as_displayed(report.model.mean, 6)
+    say_wrapped(f"\n{counts}, {Noun.parse('rating').counted(len(ratings))}. Global mean μ = {mean}")
 
 
 def _table_lines(answers: Digest) -> list[str]:

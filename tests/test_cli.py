@@ -12,7 +12,7 @@ import pytest
 
 from gbe_excel import __version__, cli, pipeline
 from gbe_excel.sample import SURVEY
-from tests.reading.files import write_book
+from tests.reading.files import csv_text, wide, with_cell, with_column, write_book
 
 ROOT = Path(__file__).parents[1]
 
@@ -74,6 +74,70 @@ def test_json_is_one_line_per_source_and_a_failure_stops_nothing(command, sample
     assert Path(second["output"]).name == "MovieRatings_predictions (2).xlsx"
     assert status == 2
     assert "absent.xlsx" in err
+
+
+def test_a_dry_run_shows_the_reading_and_writes_nothing(command, tmp_path):
+    source = tmp_path / "a.csv"
+    source.write_text(csv_text(with_column(wide(), "Comments", ["It was a fine night", "Too long for me"])))
+    status, out, _ = command(source, "--dry-run")
+    assert status == 0
+    assert all(text in out for text in ('"Critic"', '"Frozen"', "Skipped column F", "8 critics × 4 movies"))
+    report = json.loads(command(source, "--dry-run", "--json")[1])
+    assert list(report) == ["critics", "movies", "ratings", "mean", "scale", "notes"]
+    assert list(tmp_path.iterdir()) == [source]
+
+
+def test_a_dry_run_gives_one_json_line_per_source_with_its_questions(command, tmp_path):
+    (tmp_path / "zeros.csv").write_text(csv_text(wide(unrated=0)))
+    (tmp_path / "words.csv").write_text(csv_text(with_cell(wide(), "B2", "Smashing")))
+    sources = [tmp_path / name for name in ("zeros.csv", "words.csv", "absent.csv")]
+    status, out, _ = command(*sources, "--dry-run", "--json")
+    zeros, words, absent = map(json.loads, out.splitlines())
+    assert (status, words["unknown_words"], absent["questions"]) == (2, ["Smashing"], [])
+    assert "no such file" in absent["errors"][0]
+    (question,) = zeros["questions"]
+    answered = [
+        command(sources[0], "--dry-run", "--json", *choice["args"])[1] for choice in question["choices"]
+    ]
+    assert sorted(json.loads(line)["ratings"] for line in answered) == [24, 32]
+
+
+def test_one_persons_export_points_to_combine(command, tmp_path):
+    sources = [tmp_path / "Ann.csv", tmp_path / "Bo.csv"]
+    sources[0].write_text("Title,Your Rating\nUp,4\nHeat,5\nJaws,2\nHer,3\n")
+    sources[1].write_text("Title,Your Rating\nUp,3\nHeat,4\nAlien,5\nHer,1\n")
+    out = command(sources[0], "--dry-run")[1]
+    assert "nobody to compare with" in out and "--combine" in out
+    out = command(*sources, "--combine", "--baseline-only")[1]
+    assert "2 critics × 5 movies, 8 ratings" in out and "--combine" not in out
+    assert re.search("Ann +Alien", out)
+
+
+def test_keeping_the_workbook_is_mentioned_when_something_was_skipped(command, sample):
+    rows = with_column(wide(), "Comments", ["It was a fine night", "Too long for me"])
+    source = write_book(sample.with_name("club.xlsx"), {"Club": rows})
+    assert command(source, "--baseline-only")[1].count("--keep-workbook") == 1
+    for arguments in ([sample], [source, "--keep-workbook"], [source, "--anonymous"]):
+        status, out, _ = command(*arguments, "--baseline-only")
+        assert status == 0 and "--keep-workbook" not in out
+
+
+def test_a_contest_is_told_in_its_own_words(command, tmp_path):
+    (tmp_path / "a.csv").write_text(csv_text(wide(corner="Judge")))
+    out = command(tmp_path / "a.csv", "--nouns", "judge", "entry/entries", "--baseline-only")[1]
+    assert "8 judges × 4 entries" in out and re.search(r"Place +Entry +Score", out)
+    assert not re.search("critic|movie|pick", out.partition("Saved")[0], re.IGNORECASE)
+
+
+def test_the_encoding_is_shown_with_a_name(command, tmp_path):
+    (tmp_path / "a.csv").write_bytes(csv_text(with_cell(wide(), "A2", "Пётр")).encode("cp1251"))
+    out = command(tmp_path / "a.csv", "--baseline-only")[1]
+    assert all(text in out for text in ("Windows-1252", "“Ï¸òð”", "--encoding"))
+    assert "Ï¸òð" not in command(tmp_path / "a.csv", "--dry-run", "--anonymous")[1]
+
+
+def test_a_switch_can_be_taken_back(command, sample):
+    assert "Param" in command(sample, "--anonymous", "--no-anonymous", "--baseline-only")[1]
 
 
 def test_options_reach_the_workbook(command, sample):
@@ -150,8 +214,12 @@ def test_names_are_not_markup_or_terminal_codes(command, tmp_path):
 
 @pytest.mark.parametrize("pasted_with", ["", " "])
 def test_a_message_about_a_url_leaves_out_its_secrets(command, pasted_with):
-    _, _, err = command(pasted_with + "http://name:secret@127.0.0.1:1/a.csv?token=secret", "-o", "wrong.pdf")
-    assert err.startswith("http://127.0.0.1:1/a.csv: ")
+    _, _, err = command(
+        pasted_with + "http://name:secret@127.0.0.1:1/secret/a.csv;jsessionid=secret?secret",
+        "-o",
+        "wrong.pdf",
+    )
+    assert err.startswith("http://127.0.0.1:1/…/a.csv: ")
     assert "secret" not in err
 
 

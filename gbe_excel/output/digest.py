@@ -81,6 +81,8 @@ def _ranking(report: Report, most: int, *remarks: str) -> Digest:
     ratings, nouns, settings = report.model.ratings, report.provenance.nouns, report.settings
     ranking = Ranking(ratings, settings.harshness_damping, settings.fewest_to_recommend)
     figures = {"Score": ranking.score, "Margin": ranking.margin, "Average": ranking.average}
+    if np.isnan(ranking.margin).all():
+        del figures["Margin"]
     columns = (
         Heading("Place", True),
         Heading(nouns.movie.title),
