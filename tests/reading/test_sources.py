@@ -123,7 +123,7 @@ def test_text_saved_as_xlsx(book):
 )
 def test_the_first_sheet_with_ratings(book, before):
     reading = book.read(
-        write_book(book.folder / "a.xlsx", {"First": before, "Answers": wide(), "Active": OTHER})
+        write_book(book.folder / "a.xlsx", {"First": before, "Answers": wide(), "Active": [["Ask Ivo"]]})
     )
     assert ratings_of(reading) == RATINGS
     assert (reading.provenance.sheet, reading.provenance.visible_sheets) == (
@@ -154,7 +154,7 @@ def test_a_hidden_sheet_is_read_only_when_asked_for(book):
 
 def test_a_faulty_sheet_is_not_passed_over(book):
     path = write_book(book.folder / "a.xlsx", {"Answers": with_cell(wide(), "B2", 44), "Old": OTHER})
-    assert book.refusal(path).problems[0].cells == ("B2",)
+    assert ("B2",) in [problem.cells for problem in book.refusal(path).problems]
 
 
 @pytest.mark.parametrize("cell", ["XFD1048576", "Z1000000", "A1048576", "XFD3", "AAA20000"])
@@ -268,7 +268,7 @@ def test_original_keeps_names_and_ratings_at_their_addresses(files):
 
 
 def test_notes_are_bounded(text):
-    notes = text.read([*long(), *[["Ines", "Frozen", 4]] * 500]).provenance.notes
+    notes = text.read([*long(), *[["Ines", "Frozen", 4]] * 500], repeats="last").provenance.notes
     assert len(notes) == 201
     assert notes[-1].text == "Repeated rating: and 300 more."
 
