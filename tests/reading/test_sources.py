@@ -154,7 +154,8 @@ def test_a_hidden_sheet_is_read_only_when_asked_for(book):
 
 def test_a_faulty_sheet_is_not_passed_over(book):
     path = write_book(book.folder / "a.xlsx", {"Answers": with_cell(wide(), "B2", 44), "Old": OTHER})
-    assert ("B2",) in [problem.cells for problem in book.refusal(path).problems]
+    assert {"sheet": "Answers"} in [choice.options for choice in book.refusal(path).problems[0].choices]
+    assert book.refusal(path, sheet="Answers").problems[0].cells == ("B2",)
 
 
 @pytest.mark.parametrize("cell", ["XFD1048576", "Z1000000", "A1048576", "XFD3", "AAA20000"])
