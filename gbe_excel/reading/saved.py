@@ -162,7 +162,7 @@ def _renamed_format_1_sheets(finder: _Finder, known: Mapping[str, str]) -> Itera
         if before == known.get("ratings") and "predictions" not in known:
             yield "predictions", sheet
             continue
-        for key, opening in format_1.OPENINGS.items():
+        for key, opening in format_1.OPENINGS:
             with suppress(InputError):  # a sheet too large to load is none of these
                 cells = finder.cells(sheet).trimmed() if key not in known else None
                 if cells and cells.row_texts(0)[: len(opening)] == opening:

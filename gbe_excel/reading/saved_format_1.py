@@ -17,11 +17,12 @@ TITLES = {
 ANCHORS = {"summary": "overall_check", "ratings": "ratings", "biases": "mu", "factors": "fitted_mu"}
 
 # How the first row of a renamed sheet begins. Predictions is known by its place instead.
-OPENINGS = {
-    "details": ["Critic", "Movie", "Rated or predicted"],
-    **{key: [TITLES[key]] for key in ("recommendations", "explain", "accuracy", "personalized", "notes")},
-}
-TAB_COLOURS = dict.fromkeys(["predictions", *OPENINGS], "1B7F8C") | {"notes": "66727F", "original": "66727F"}
+_HEADED = ("recommendations", "explain", "details", "accuracy", "personalized", "notes")
+OPENINGS = [
+    ("details", ["Critic", "Movie", "Rated or predicted"]),
+    *((key, [TITLES[key]]) for key in _HEADED),
+]
+TAB_COLOURS = dict.fromkeys(["predictions", *_HEADED], "1B7F8C") | {"notes": "66727F", "original": "66727F"}
 CHART_COUNTS = dict.fromkeys(TITLES, 0) | {"biases": 2, "explain": 1, "accuracy": 2}
 TOP_PROPERTY = "gbe_excel top"
 PICK_HEADER = r"Pick \d+"

@@ -12,6 +12,7 @@ from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet.table import Table
 from openxml_audit import OpenXmlValidator
 from PIL import Image
+from python_calamine import CalamineWorkbook
 
 from gbe_excel.options import Options
 from gbe_excel.pipeline import run
@@ -128,7 +129,7 @@ def named(book, name):
 
 
 def titles(path):
-    return openpyxl.load_workbook(path).sheetnames
+    return CalamineWorkbook.from_path(path).sheet_names
 
 
 def faults(path):

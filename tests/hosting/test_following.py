@@ -29,12 +29,12 @@ EDITS = {
     "a changed year and comment": (CLUB, True, put("B2", [1]) + " : " + put("H3", ["Fine"])),
     "a member inserted": (
         CLUB,
-        True,
+        False,
         "theirs.Columns.insertByIndex(4, 1) : " + put("E1:E3", ["Nadia"], [1], [5]),
     ),
     "a member after the last": (
         CLUB,
-        True,
+        False,
         "theirs.Columns.insertByIndex(7, 1) : " + put("H1:H3", ["Nadia"], [1], [5]),
     ),
     "a member past the comments": (CLUB, False, put("I1:I3", ["Nadia"], [1], [5])),

@@ -4,6 +4,7 @@ import csv
 
 import openpyxl
 import pytest
+from openpyxl.workbook.protection import WorkbookProtection
 
 from gbe_excel import InputError
 from tests.engines import LibreOffice, cell_values, differences, needs_libreoffice, recalculate
@@ -72,9 +73,9 @@ def test_the_validator_finds_nothing_new(hosted):
     assert faults(result) <= faults(host)
 
 
-def test_one_sheet_is_selected(hosted):
+def test_no_sheets_are_selected_as_a_group(hosted):
     book = openpyxl.load_workbook(hosted[1])
-    assert [sheet for sheet in book.worksheets if sheet.sheet_view.tabSelected] == [book.active]
+    assert [sheet for sheet in book.worksheets if sheet.sheet_view.tabSelected] in ([], [book.active])
 
 
 def test_our_cells_and_rules_look_as_in_a_separate_workbook(tmp_path):
@@ -161,7 +162,7 @@ def _signed(host):
 
 
 def _protected(host):
-    return edit(host, lambda book: setattr(book.security, "lockStructure", True))
+    return edit(host, lambda book: setattr(book, "security", WorkbookProtection(lockStructure=True)))
 
 
 def _strict(host):

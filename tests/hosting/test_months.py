@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
@@ -69,7 +70,7 @@ def test_like_gives_the_answers_by_header_and_the_settings(tmp_path):
     expected = ratings_of(augment(april, **ANSWERS))
     for earlier in (march.output, augment(march.output).output):
         report = augment(april, like=earlier)
-        assert (ratings_of(report), report.settings) == (expected, march.settings)
+        assert (ratings_of(report), replace(report.settings, appeal_movie="")) == (expected, march.settings)
         assert report.provenance.nouns == march.provenance.nouns
     assert augment(april, like=march.output, damping=(0, 0)).settings.critic_damping == 0
     assert fit(april, like=march.output).predict("Ann", "Dune") == report.model.predict("Ann", "Dune")

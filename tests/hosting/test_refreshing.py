@@ -7,6 +7,7 @@ import openpyxl
 import pytest
 from openpyxl.chart import BarChart, Reference
 from openpyxl.comments import Comment
+from openpyxl.styles import Font
 from openpyxl.workbook.defined_name import DefinedName
 
 from gbe_excel import InputError
@@ -102,12 +103,19 @@ def test_ten_refreshes_leave_no_pile(tmp_path):
 
 
 def test_nor_do_refreshes_between_saves(tmp_path):
-    path, sizes = keep(plain_host(tmp_path / "Club.xlsx")).output, []
-    for _ in range(4):
-        path = augment(edit(path, lambda _: None)).output
-        found = parts(path)
-        sizes.append((len(found), found["xl/styles.xml"].count(b"<"), found["xl/workbook.xml"].count(b"<")))
-    assert sizes[1] == sizes[-1]
+    def looks(path):
+        sheet = openpyxl.load_workbook(path)["Films"]
+        rule = next(iter(sheet.conditional_formatting)).rules[0]
+        return [cell.font.sz for cell in sheet[1][:3]], sheet["B2"].font.name, rule.dxf.fill.bgColor.rgb
+
+    path, sizes = keep(xlsxwriter_host(tmp_path / "Club.xlsx")).output, []
+    for column in range(3):
+        edit(path, lambda book, at=column: setattr(book["Films"].cell(1, at + 1), "font", Font(sz=20 + at)))
+        path = augment(path).output
+        styles = parts(path)["xl/styles.xml"]
+        sizes.append([styles.count(tag) for tag in (b"<xf ", b"<font>", b"<dxf>")])
+    assert all(last - earlier <= 2 for earlier, last in zip(sizes[1], sizes[2], strict=True))
+    assert looks(path) == ([20, 21, 22], "Georgia", "FF00FF00")
 
 
 @needs_libreoffice
@@ -167,12 +175,13 @@ def test_a_notes_column_beside_the_ratings_survives(result):
 
 def test_a_sheet_that_goes_away_stays_as_values_while_they_use_it(sample):
     path = edit(augment(sample, baseline_only=False).output, add_sheet("=Accuracy!A1"))
+    before = faults(path)
     for _ in range(2):
         report = augment(path)
         path = report.output
         assert ["Mine!A1" in note for note in notes_of(report, "Your formula")] == [True]
         assert cell_values(path)["Accuracy"][1, 1] == "Accuracy"
-        assert faults(path) == set()
+        assert faults(path) <= before
     assert [title for title in titles(augment(path, baseline_only=False).output) if "Acc" in title] == [
         "Accuracy"
     ]

@@ -67,29 +67,26 @@ class LinkedGrid(Grid):
             return self._grid.critic_lines, self._grid.critic_names_line
         return self._grid.movie_lines, self._grid.movie_names_line
 
-    def _taken_lines(self, side: Side) -> Codes:
-        """The lines that hold something under the table's names or ratings: an average, a year, a note."""
-        whole, names = self._whole, self._read_lines(side)[1]
-        lines, across, values = (
-            (whole.rows, whole.columns, whole.values)
-            if self._is_rows(side)
-            else (whole.columns, whole.rows, whole.values.T)
-        )
-        unread = ~np.isin(lines, self._read_lines(side)[0])
-        crossing = (
-            np.isin(across, self._read_lines(self.content.other(side))[0])
-            | (across == names)
-            | (names is None)
-        )
-        taken: Codes = lines[unread][(values[unread][:, crossing] != "").any(axis=1)]
-        return taken
+    @cached_property
+    def _taken(self) -> dict[Side, Codes]:
+        """Their lines that hold something else, such as an average, a year or a note, and so stay out."""
+        whole = self._whole
+        down, across = sorted(self.content.sides, key=self._is_rows, reverse=True)
+        (rows, names_column), (columns, names_row) = self._read_lines(down), self._read_lines(across)
+        is_read_row, is_read_column = np.isin(whole.rows, rows), np.isin(whole.columns, columns)
+        # A row is free although an average was filled down into it: that column stays out anyway.
+        in_table = whole.values[~is_read_row][:, is_read_column | (whole.columns == names_column)]
+        taken_rows = whole.rows[~is_read_row][(in_table != "").any(axis=1)]
+        counts = ~np.isin(whole.rows, taken_rows) | (whole.rows == names_row) | (names_row is None)
+        beside = whole.values[:, ~is_read_column][counts]
+        return {down: taken_rows, across: whole.columns[~is_read_column][(beside != "").any(axis=0)]}
 
     @cached_property
     def _lines(self) -> dict[Side, Codes]:
         """Their row or column for each of our slots. The room is their next free lines."""
         found = {}
         for side in self.content.sides:
-            read, taken, slots = self._read_lines(side)[0], self._taken_lines(side), self.slots[side.key]
+            read, taken, slots = self._read_lines(side)[0], self._taken[side], self.slots[side.key]
             following = read[-1] + 1 + np.arange(slots - len(read) + len(taken))
             found[side] = np.concatenate([read, following[~np.isin(following, taken)]])[:slots]
         return found
@@ -116,9 +113,12 @@ class LinkedGrid(Grid):
     def _readings(self, critics: Codes) -> Objects:
         cells = self._cells(critics, self._lines[self.content.movies])
         if marks := self._grid.unrated_marks:
-            opening, middle = "IF(OR(", f'={{{",".join(map(quoted, ("", *marks)))}}}),"",'
+            opening, middle = (
+                "IF(OR(TRIM(",
+                f')={{{",".join(map(quoted, ("", *map(str.strip, marks))))}}}),"",',
+            )
         else:
-            opening, middle = "IF(", '="","",'
+            opening, middle = "IF(TRIM(", ')="","",'
         readings = [f"{opening}{cell}{middle}{cell})" for cell in cells.ravel().tolist()]
         return np.array(readings, object).reshape(cells.shape)
 
@@ -189,7 +189,7 @@ class LinkedGrid(Grid):
         return [followed, *super().entry_checks(desk)]
 
     def _weights(self, side: Side, fraction: float) -> Floats:
-        lines, taken = self._lines[side], self._taken_lines(side)
+        lines, taken = self._lines[side], self._taken[side]
         most = stored.SHEET_ROWS if self._is_rows(side) else stored.SHEET_COLUMNS
         weights = np.full(min(lines[-1] + 1 + _LINES_WATCHED, most), _STRAY)
         weights[taken[taken < len(weights)]] = 0

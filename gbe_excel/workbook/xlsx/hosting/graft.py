@@ -2,7 +2,7 @@
 
 import posixpath
 from collections.abc import Collection
-from itertools import count
+from itertools import chain, count
 
 from lxml import etree
 
@@ -43,6 +43,7 @@ class _Graft:
         self.tree = host.parts.tree(host.part)
         self.parts = self._kept_parts()
         styles = self._merge_styles()
+        self._shared_part("sharedStrings")  # Excel expects one even where all text is inline
         moved = self._copy_our_parts()
         active = self._list_sheets(moved)
         self._list_names()
@@ -75,11 +76,12 @@ class _Graft:
         return kept | {part: _as_fixed_values(kept[part]) for part in frozen}
 
     def _add_part(self, ours: str) -> str:
-        """Under the first free name of its kind."""
+        """Under its own name, or else the first free one of its kind."""
         folder = posixpath.dirname(self.host.part)
         stem = posixpath.join(folder, ours.partition("/")[2].removesuffix(".xml").rstrip("0123456789"))
         taken = {part.lower() for part in self.parts}
-        part = next(name for number in count(1) if (name := f"{stem}{number}.xml").lower() not in taken)
+        names = chain([ours], (f"{stem}{number}.xml" for number in count(1)))
+        part = next(name for name in names if name.lower() not in taken)
         self.parts[part] = self.ours.parts.read(ours)
         self._declare(part, self.ours.parts.content_type(ours))
         return part
@@ -95,14 +97,20 @@ class _Graft:
         etree.SubElement(self.links, _LINK, Id=link_id, Type=f"{RELATIONSHIPS}/{kind}", Target=target)
         return link_id
 
+    def _shared_part(self, kind: str) -> str:
+        """Theirs, or else ours."""
+        if theirs := self.host.parts.linked(self.host.part, kind):
+            return theirs[0]
+        (ours,) = self.ours.parts.linked(self.ours.part, kind)
+        self._link(kind, part := self._add_part(ours))
+        return part
+
     def _merge_styles(self) -> MergedStyles:
-        (ours,) = self.ours.parts.linked(self.ours.part, "styles")
-        if found := self.host.parts.linked(self.host.part, "styles"):
-            part = found[0]
-        else:
-            self._link("styles", part := self._add_part(ours))
+        part, (ours,) = self._shared_part("styles"), self.ours.parts.linked(self.ours.part, "styles")
         theirs = parse(self.parts[part])
-        styles = MergedStyles(theirs, self.ours.parts.tree(ours))
+        is_respelled = self.host.saved is not None and not self.host.is_as_written
+        users = (xml for name, xml in self.parts.items() if name != part and name.endswith(".xml"))
+        styles = MergedStyles(theirs, self.ours.parts.tree(ours), users if is_respelled else None)
         self.parts[part] = serialise(theirs)
         return styles
 

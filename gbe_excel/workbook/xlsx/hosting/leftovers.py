@@ -11,6 +11,7 @@ from xlsxwriter.utility import xl_cell_to_rowcol
 from gbe_excel.core import stored
 from gbe_excel.core.provenance import Note
 from gbe_excel.core.saved import Saved
+from gbe_excel.workbook.theme import LEGEND
 from gbe_excel.workbook.xlsx.hosting.host import Host
 from gbe_excel.workbook.xlsx.hosting.parts import MAIN, Element, Workbook, parse, text_of
 
@@ -20,7 +21,8 @@ LONGEST_TEXT = 30_000
 # A larger sheet is searched only at its top, since reading it would take longer than the whole run.
 LARGEST_SEARCHED_BYTES, TOP_BYTES = 3_000_000, 200_000
 
-_OUR_ALIGNMENTS = ("center", "top")  # every cell that we write has one; an empty cell has neither
+# Every cell that we write has one of these alignments, and an empty cell has none.
+_OUR_ALIGNMENTS = {("vertical", "center"), ("vertical", "top"), ("indent", "1")}
 _FORMULA_TABLES = ("predictions", "biases", "recommendations", "ranking", "details")
 
 
@@ -110,8 +112,8 @@ class _Search:
         part, title = self.sheet_parts[key], self.host.old_titles[key]
         for drawing in map(self.parts.tree, self.parts.linked(part, "drawing")):
             for shape in drawing.iter("{*}sp"):
-                is_ours = any(item.get("descr", "").startswith("Legend") for item in shape.iter("{*}cNvPr"))
-                if not is_ours and (text := " ".join(map(text_of, shape.iter("{*}p"))).strip()):
+                text = " ".join(map(text_of, shape.iter("{*}p"))).strip()
+                if text and text not in dict(LEGEND):
                     yield "", f"A text box said: “{text}”"
             for _ in drawing.iter("{*}pic"):
                 yield "", "A picture. Put it on a sheet of your own, which is kept."
@@ -129,7 +131,7 @@ class _Search:
             number
             for part in self.parts.linked(self.host.part, "styles")
             for number, style in enumerate(self.parts.tree(part).iterfind("{*}cellXfs/*"))
-            if number and any(item.get("vertical") in _OUR_ALIGNMENTS for item in style)
+            if number and any(_OUR_ALIGNMENTS.intersection(item.items()) for item in style)
         }
 
     @cached_property

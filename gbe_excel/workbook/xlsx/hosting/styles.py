@@ -1,8 +1,9 @@
 """Our styles among theirs. Theirs keep their numbers, and one that is already there is used again."""
 
-from collections.abc import Hashable
+import re
+from collections.abc import Hashable, Iterable
 from copy import deepcopy
-from itertools import count
+from itertools import chain, count
 
 from lxml import etree
 
@@ -18,14 +19,19 @@ _USUAL_FONT_SIZE = 11
 
 
 class MergedStyles:
-    """Adds `ours` to `theirs`. `cell_ids` and `conditional_ids` give the new number for each of ours."""
+    """Adds `ours` to `theirs`. `cell_ids` and `conditional_ids` give the new number for each of ours.
 
-    def __init__(self, theirs: Element, ours: Element) -> None:
+    A program that saved an earlier result has respelled our styles, so they would pile up. Given `users`, all
+    the parts that stay, ours take the places that none of those points at.
+    """
+
+    def __init__(self, theirs: Element, ours: Element, users: Iterable[bytes] | None) -> None:
         self._theirs, self._ours = theirs, ours
         for name, reserved in _RESERVED.items():
             items = self._section(name)
             items.extend(map(deepcopy, ours.findall(f"{MAIN}{name}/*")[len(items) : reserved]))
             items.set("count", str(len(items)))
+        self._free = {} if users is None else self._unused(users)
         # With a scheme, a font would give way to that of their theme.
         etree.strip_elements(ours, MAIN + "scheme")
         number_formats = self._add_number_formats()
@@ -50,15 +56,31 @@ class MergedStyles:
 
     def _add(self, name: str) -> list[int]:
         items = self._section(name)
-        places = {_meaning(item): place for place, item in enumerate(items)}
+        free = self._free.get(name, set())
+        places = {_meaning(item): place for place, item in enumerate(items) if place not in free}
+        spare = chain(sorted(free), count(len(items)))
         ids = []
         for item in self._ours.iterfind(f"{MAIN}{name}/*"):
             if (meaning := _meaning(item)) not in places:
-                places[meaning] = len(items)
-                items.append(deepcopy(item))
+                places[meaning] = place = next(spare)
+                items[place : place + 1] = [deepcopy(item)]
             ids.append(places[meaning])
         items.set("count", str(len(items)))
         return ids
+
+    def _unused(self, users: Iterable[bytes]) -> dict[str, set[int]]:
+        """The patterns may find more than is used, which only leaves a place taken."""
+        texts = [*users, *map(etree.tostring, self._theirs.iterfind(MAIN + "tableStyles"))]
+
+        def found(pattern: bytes) -> set[int]:
+            return {int(number) for text in texts for number in set(re.findall(pattern + rb"=.(\d+)", text))}
+
+        used = {"cellXfs": found(b"s") | found(b"style") | {0}, "dxfs": found(b"xfId")}
+        kept = [style for place, style in enumerate(self._section("cellXfs")) if place in used["cellXfs"]]
+        for pointer, name in _POINTERS.items():
+            pointed = {int(style.get(pointer, 0)) for style in [*kept, *self._section("cellStyleXfs")]}
+            used[name] = pointed | found(pointer.encode()) | set(range(_RESERVED[name]))
+        return {name: set(range(len(self._section(name)))) - places for name, places in used.items()}
 
     def _add_number_formats(self) -> dict[str, str]:
         items = self._section("numFmts")
