@@ -3,7 +3,7 @@
     pip install ".[benchmark]"
     python -m tests.benchmarks.speed [PART ...] [--seed N] [--repeats N]
 
-Runs on Linux and macOS. `formats` and `recalculation` need LibreOffice; `window` needs xdotool and a display.
+Runs on Linux and macOS. `formats`, `recalculation` and `editing` need LibreOffice; `window` needs xdotool.
 """
 
 import argparse
@@ -21,25 +21,28 @@ from pathlib import Path
 import pandas as pd
 
 import gbe_excel
+from gbe_excel import pipeline
+from gbe_excel.core.nouns import Nouns
 from gbe_excel.desktop import APP_NAME
-from gbe_excel.models.evaluation import evaluate
+from gbe_excel.models.evaluation import assess
+from gbe_excel.options import Options
 from gbe_excel.sample import write_sample
 from tests.benchmarks import speed_inputs as inputs
 from tests.benchmarks.speed_timing import Cost, best_of, call, process, row, table, times
-from tests.engines import LibreOffice
+from tests.engines import LibreOffice, cell_values
 
 HERE, PROGRAMS = Path(__file__).parent, Path(sys.executable).parent
-GRIDS = [
-    (1250, 80),
-    (10_000, 10),
-    (2000, 200),
-    (25_000, 16),
-    (125, 3200),
-    (4000, 250),
-    (100_000, 10),
-    (100, 10_000),
-]
+GRIDS = [(2000, 200), (25_000, 16), (125, 3200), (1250, 80), (4000, 250)]
+OPENED = [(300, 25), (1000, 25), (5000, 16), (2000, 200), (125, 3200), (25_000, 16)]
 BASELINE = "--baseline-only"
+TIMED = (
+    "book.calculate() : start = GetSystemTicks() : {} : book.calculate() : took = GetSystemTicks() - start : "
+    'book.Sheets.getByName("Notes").getCellRangeByName("I1").Value = took'
+)
+
+
+def named(shape):
+    return "{:,} × {:,}".format(*shape)
 
 
 class Benchmark:
@@ -53,8 +56,8 @@ class Benchmark:
         self.sample = folder / "sample.xlsx"
         write_sample(self.sample)
 
-    def ours(self, source, *options):
-        return process(PROGRAMS / "gbe-excel", source, "-o", self.output, "--force", *options)
+    def ours(self, *arguments):
+        return process(PROGRAMS / "gbe-excel", *arguments, "-o", self.output, "--force")
 
     def peer(self, name, source, output=None):
         return process(sys.executable, HERE / f"{name}_script.py", source, output or self.peer_output)
@@ -63,29 +66,72 @@ class Benchmark:
         ours, peer = self.best(ours, peer)
         row(label, ours, peer, times(peer.seconds, ours.seconds))
 
-    def baseline(self):
+    def grids(self):
         table(
-            "Command line, `--baseline-only`", "Critics × movies", "gbe-excel", "XlsxWriter script", "Speed"
+            "Grids, against the Rust script",
+            "Critics × movies",
+            "Rust script",
+            f"`{BASELINE}`",
+            "Speed",
+            "Every sheet",
+            "Speed",
         )
         for shape in GRIDS:
             source = self.grid(*shape)
-            self.compare(
-                "{:,} × {:,}".format(*shape), self.ours(source, BASELINE), self.peer("xlsxwriter", source)
+            peer, *ours = self.best(self.peer("rust", source), self.ours(source, BASELINE), self.ours(source))
+            row(
+                named(shape),
+                peer,
+                *(cell for cost in ours for cell in (cost, times(peer.seconds, cost.seconds))),
             )
 
-    def full(self):
-        table(
-            "Command line, every sheet and model", "Critics × movies", "gbe-excel", "openpyxl script", "Speed"
-        )
-        for shape in GRIDS:
-            source = self.grid(*shape)
-            self.compare("{:,} × {:,}".format(*shape), self.ours(source), self.peer("openpyxl", source))
-
     def small(self):
-        table("Small tables", "Work", "gbe-excel", "openpyxl script", "Speed")
-        for name, source in (("The sample", self.sample), ("120 × 40", self.grid(120, 40))):
-            self.compare(f"{name}, `{BASELINE}`", self.ours(source, BASELINE), self.peer("openpyxl", source))
-            self.compare(f"{name}, every sheet", self.ours(source), self.peer("openpyxl", source))
+        table("Small tables, every sheet", "Table", "gbe-excel", "openpyxl script", "Speed")
+        for name, source in {
+            "The sample": self.sample,
+            **{named(s): self.grid(*s) for s in ((120, 40), (300, 25))},
+        }.items():
+            self.compare(name, self.ours(source), self.peer("openpyxl", source))
+
+    def keeping(self):
+        table(
+            "Against a plain run, every sheet",
+            "Critics × movies",
+            "Plain",
+            "`--keep-workbook`",
+            "Refresh",
+            "Refresh of a kept workbook",
+        )
+        plain, kept = self.folder / "plain.xlsx", self.folder / "kept.xlsx"
+        for shape in ((120, 40), (2000, 200), (25_000, 16)):
+            source = self.grid(*shape)
+            gbe_excel.augment(source, output=plain, force=True)
+            gbe_excel.augment(source, output=kept, force=True, keep_workbook=True)
+            first, *rest = self.best(
+                self.ours(source), self.ours(source, "--keep-workbook"), self.ours(plain), self.ours(kept)
+            )
+            row(named(shape), Cost(first.seconds), *(times(cost.seconds, first.seconds) for cost in rest))
+
+    def features(self):
+        table("At the usual size, and at ten times that", "Work", "Usual", "Ten times", "Time")
+        grids = self.grid(120, 40), self.grid(1200, 40)
+        exports = [inputs.personal_exports(self.folder, self.seed, people, 400) for people in (8, 80)]
+        contests = [gbe_excel.fit(inputs.ratings_table(self.seed, 25 * n, 100 * n, 400 * n)) for n in (1, 10)]
+
+        def preview(source):
+            source.touch()  # or it would come from the cache
+            pipeline.preview(source, Options())
+
+        for label, runs in {
+            "`--dry-run`, 120 × 40": [
+                process(PROGRAMS / "gbe-excel", source, "--dry-run") for source in grids
+            ],
+            "The window's preview, after imports": [call(partial(preview, source)) for source in grids],
+            "`--combine`, 8 exports of 400 ratings": [self.ours(*files, "--combine") for files in exports],
+            "`model.ranking()`, 100 entries": [call(model.ranking) for model in contests],
+        }.items():
+            usual, large = self.best(*runs)
+            row(label, usual, large, times(large.seconds, usual.seconds))
 
     def growth(self):
         table("Ten times the ratings", "Work", "Small", "Large", "Time", "Memory")
@@ -101,7 +147,7 @@ class Benchmark:
             f"Input formats, 1,250 × 80, `{BASELINE}`",
             "Source",
             "gbe-excel",
-            "XlsxWriter script, xlsx",
+            "Rust script, xlsx",
             "Speed",
         )
         source, office = self.grid(1250, 80), LibreOffice(self.folder)
@@ -112,7 +158,7 @@ class Benchmark:
             threading.Thread(target=server.serve_forever, daemon=True).start()
             sources["xlsx by URL, on loopback"] = f"http://127.0.0.1:{server.server_port}/{source.name}"
             for kind, path in sources.items():
-                self.compare(kind, self.ours(path, BASELINE), self.peer("xlsxwriter", source))
+                self.compare(kind, self.ours(path, BASELINE), self.peer("rust", source))
             server.shutdown()
 
     def export(self):
@@ -139,7 +185,7 @@ class Benchmark:
             "MovieLens: personalized `fit`, and the top 10": lambda: gbe_excel.fit(
                 frame, "personalized"
             ).recommend(n=10),
-            "MovieLens: evaluation of all methods": partial(evaluate, ratings),
+            "MovieLens: accuracy of all methods, and the personalized fit": partial(assess, ratings, Nouns()),
             "MovieLens: `augment`": partial(augment, frame),
             "The sample: `augment`": partial(augment, self.sample),
             "10,000,000 ratings: `fit`, and the top 10": lambda: gbe_excel.fit(huge).recommend(n=10),
@@ -155,14 +201,29 @@ class Benchmark:
         ours, peer = (
             call(partial(office.convert, [path], "csv")) for path in (self.output, self.peer_output)
         )
-        for shape in ((2000, 200), (125, 3200), (25_000, 16)):
+        for shape in OPENED:
             self.peer("openpyxl", self.grid(*shape))()
-            for kind, options in ((f"`{BASELINE}`", [BASELINE]), ("every sheet", [])):
-                self.ours(self.grid(*shape), *options)()
-                costs = self.best(ours, peer)
-                row("{:,} × {:,}, {}".format(*shape, kind), *costs, times(costs[0].seconds, costs[1].seconds))
+            self.ours(self.grid(*shape))()
+            costs = self.best(ours, peer)
+            row(named(shape), *costs, times(costs[0].seconds, costs[1].seconds))
         self.ours(inputs.movielens_csv(self.folder))()
-        row("MovieLens as a list, every sheet", *self.best(ours), "", "")
+        row("MovieLens, as a list", *self.best(ours), "", "")
+
+    def editing(self):
+        table("One edit in an open workbook, until all is recalculated", "Edit", "LibreOffice")
+        office, edited = LibreOffice(self.folder), self.folder / "edited.xlsx"
+        change = 'ratings.getCellRangeByName("C2").Value = 2.5'
+        edits = {
+            f"A rating, {named(shape)}": (self.grid(*shape), change)
+            for shape in ((120, 40), (1000, 40), (2000, 200))
+        }
+        movielens = inputs.movielens_csv(self.folder)
+        edits["A rating, MovieLens"] = movielens, change
+        edits["Sorting MovieLens"] = movielens, 'SortDescending(ratings.getCellRangeByName("A2:E100005"), 2)'
+        for label, (source, statement) in edits.items():
+            self.ours(source)()
+            office.edit([(self.output, TIMED.format(statement), edited)])
+            row(label, Cost(cell_values(edited)["Notes"][1, 9] / 1000))
 
     def window(self):
         table("Window start-up", "Until visible", "gbe-excel-app", "An empty Tk window", "Speed")
@@ -200,7 +261,8 @@ def surprise_top_ten(frame):
 
 
 def main():
-    parts = ["baseline", "full", "small", "growth", "formats", "export", "python", "recalculation", "window"]
+    parts = ["grids", "small", "keeping", "features", "growth", "formats", "export", "python"]
+    parts += ["recalculation", "editing", "window"]
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
     parser.add_argument("--seed", type=int, default=2027)

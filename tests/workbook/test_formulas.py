@@ -72,7 +72,8 @@ def test_the_samples_scores_are_near_where_the_passes_lead(recalculated):
 def test_the_samples_findings(recalculated):
     summary = recalculated["sample"]["Summary"]
     assert [summary[row, 2] for row in range(9, 14)] == [
-        "Deadpool scores 4.43, from 9 ratings. Too close to call: 4 other movies could be as good as the leader.",
+        "Deadpool scores 4.43, from 9 ratings. "
+        "Too close to call: 4 other movies could be as good as the leader.",
         "PitchPerfect2 scores 2.86, from 7 ratings.",
         "Frozen has the widest spread: typically 1.35 from its average, over 11 ratings.",
         "Param rates 0.45 below the scores, over 4 ratings.",
