@@ -6,9 +6,8 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
 
-from gbe_excel.desktop import APP_ID, APP_NAME
+from gbe_excel.desktop import APP_NAME
 from gbe_excel.desktop.failures import record
 from gbe_excel.output.system import OPENING_VARIABLE
 
@@ -29,11 +28,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _show_window(sources: Sequence[str]) -> None:
     from gbe_excel.desktop.window import Window
 
-    if sys.platform == "win32":
-        # Otherwise Windows stretches the window to a blur, and gives it Python's icon on the taskbar.
-        with suppress(OSError):
-            ctypes.windll.shcore.SetProcessDpiAwareness(1)
-            ctypes.windll.shell32.SetCurrentProcessExplicitAppUserModelID(APP_ID)
     window = Window()
     if os.environ.pop(OPENING_VARIABLE, None) in sources:
         window.warn(NO_SPREADSHEET)  # this program was chosen to open its own result, which would never end

@@ -1,8 +1,7 @@
-"""Every picture, drawn at the size the screen needs: Tk's own drawing has jagged curves."""
+"""The two pictures, drawn at the size the screen needs: Tk's own drawing has jagged curves."""
 
 import math
 from pathlib import Path
-from typing import Literal
 
 from PIL import Image, ImageColor, ImageDraw
 
@@ -10,18 +9,8 @@ from gbe_excel.desktop import colors
 
 Box = tuple[float, float, float, float]
 Point = tuple[float, float]
-Mark = Literal["done", "question", "failed", "stopped"]
 
 OVERSAMPLING = 4
-TICK = ((0.29, 0.52), (0.44, 0.66), (0.71, 0.36))
-HOOK = tuple((0.5 + 0.125 * math.cos(step / 3), 0.38 + 0.125 * math.sin(step / 3)) for step in range(10, 23))
-DOT = ((0.5, 0.72), (0.5, 0.73))
-BADGES: dict[Mark, tuple[str, list[tuple[Point, ...]]]] = {
-    "done": (colors.GOOD, [TICK]),
-    "question": (colors.ACCENT, [(*HOOK, (0.5, 0.56)), DOT]),
-    "failed": (colors.BAD, [((0.5, 0.27), (0.5, 0.56)), DOT]),
-    "stopped": (colors.MUTED, [((0.32, 0.5), (0.68, 0.5))]),
-}
 
 
 class Sketch:
@@ -100,38 +89,4 @@ def before_and_after(scale: float) -> Image.Image:
                     sketch.star((x + 11.5, y + 8.4), 5, colors.WHITE if blank else colors.ACCENT)
     sketch.stroke(((139, 46), (161, 46)), 2.4, colors.ACCENT)
     sketch.stroke(((153, 38), (161, 46), (153, 54)), 2.4, colors.ACCENT)
-    return sketch.finish()
-
-
-def badge(mark: Mark, size: int) -> Image.Image:
-    sketch = Sketch(size, size, size)
-    fill, strokes = BADGES[mark]
-    sketch.dot((0.5, 0.5), 0.5, fill)
-    for stroke in strokes:
-        sketch.stroke(stroke, 0.085, colors.WHITE)
-    return sketch.finish()
-
-
-def checkbox(size: int, checked: bool, edge: str) -> Image.Image:
-    """With a gap on its right, before the words."""
-    sketch = Sketch(round(size * 1.5), size, size)
-    sketch.box((0, 0, 1, 1), 0.24, edge)
-    if checked:
-        sketch.stroke(TICK, 0.12, colors.WHITE)
-    else:
-        sketch.box((0.07, 0.07, 0.93, 0.93), 0.18, colors.WHITE)
-    return sketch.finish()
-
-
-def chevron(size: int) -> Image.Image:
-    sketch = Sketch(size, size, size)
-    sketch.stroke(((0.3, 0.42), (0.5, 0.62), (0.7, 0.42)), 0.08, colors.MUTED)
-    return sketch.finish()
-
-
-def plate(width: int, height: int, radius: int, layers: list[tuple[int, str]]) -> Image.Image:
-    """Nested rounded rectangles, each an inset and a color: the face of a button, field or card."""
-    sketch = Sketch(width, height)
-    for inset, fill in layers:
-        sketch.box((inset, inset, width - inset, height - inset), max(radius - inset, 0), fill)
     return sketch.finish()

@@ -1,4 +1,4 @@
-"""An unexpected failure becomes a short message for the user and a traceback in the log."""
+"""How work ends early: by a cancel, or by a failure, which becomes a short message and a logged traceback."""
 
 import platform
 import tempfile
@@ -10,6 +10,10 @@ from pathlib import Path
 
 from gbe_excel import __version__
 from gbe_excel.desktop import APP_ID, places
+
+
+class Cancelled(BaseException):
+    """Like KeyboardInterrupt, it passes every `except Exception` between the progress call and the task."""
 
 
 @dataclass(frozen=True)

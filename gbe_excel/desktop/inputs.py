@@ -4,12 +4,12 @@ import sys
 import tkinter as tk
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from tkinter import filedialog, ttk
+from tkinter import filedialog
 from typing import Any
 
 from gbe_excel.desktop import SOURCE_SUFFIXES
-from gbe_excel.desktop.pages.page import Command, Page
-from gbe_excel.desktop.theme import SHOWS_FOCUS
+from gbe_excel.desktop.pages.page import Page, Scrolled
+from gbe_excel.desktop.theme import Command
 
 Receiver = Callable[[Sequence[str]], None]
 
@@ -55,35 +55,25 @@ def bind_keys(root: tk.Tk, page: Callable[[], Page], choose: Command, close: Com
     keys: dict[str, Command] = {
         f"<{modifier}-o>": choose,
         f"<{modifier}-w>": close,
+        f"<{modifier}-z>": lambda: page().undo(),
+        "<Prior>": lambda: _turn(page().prose, -1),
+        "<Next>": lambda: _turn(page().prose, 1),
         "<Escape>": lambda: page().on_escape(),
     }
     for key, command in keys.items():
         root.bind(key, lambda _, command=command: command())  # type: ignore[misc]
-    for key in ("<Return>", "<KP_Enter>"):
-        root.bind(key, _press)
-    root.bind("<Prior>", lambda event: _scroll(page(), event, -16))
-    root.bind("<Next>", lambda event: _scroll(page(), event, 16))
-    root.bind("<Up>", lambda event: _scroll(page(), event, -2))
-    root.bind("<Down>", lambda event: _scroll(page(), event, 2))
-    # A notch of the wheel is 120, except on macOS before Tk 9, where it is 1.
-    notch = 1 if sys.platform == "darwin" and tk.TkVersion < 9 else 30
-    root.bind("<MouseWheel>", lambda event: _scroll(page(), event, round(-event.delta / notch)))
-    root.bind("<Button-4>", lambda event: _scroll(page(), event, -4))
-    root.bind("<Button-5>", lambda event: _scroll(page(), event, 4))
-    root.bind("<<TraverseIn>>", lambda event: _tabbed_to(page(), event.widget))
+    root.bind_class("TButton", "<space>", "%W invoke")  # ttkbootstrap takes this away
+    root.bind("<<TraverseIn>>", lambda event: _reveal(event.widget))
 
 
-def _press(event: "tk.Event[tk.Misc]") -> None:
-    if isinstance(event.widget, ttk.Button):
-        event.widget.invoke()
+def _turn(prose: Scrolled | None, pages: int) -> None:
+    if prose:
+        prose.yview_scroll(pages, "pages")
 
 
-def _scroll(page: Page, event: "tk.Event[tk.Misc]", lines: int) -> None:
-    if not isinstance(event.widget, ttk.Treeview | ttk.Combobox):  # these use the same keys themselves
-        page.scroll(lines)
-
-
-def _tabbed_to(page: Page, widget: tk.Misc) -> None:
-    if isinstance(widget, ttk.Button):
-        widget.state([SHOWS_FOCUS])
-    page.reveal(widget)
+def _reveal(widget: tk.Misc) -> None:
+    holder = widget.master
+    while holder and not isinstance(holder, Scrolled):
+        holder = holder.master
+    if isinstance(holder, Scrolled):
+        holder.reveal(widget)

@@ -1,104 +1,143 @@
-"""One source's run, on a thread of its own so that the window keeps answering. No tkinter here."""
+"""What is done with a dropped file, away from the window's thread. No tkinter here."""
 
 from __future__ import annotations
 
-import re
-import threading
-from dataclasses import dataclass, field
-from pathlib import Path, PurePosixPath
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import TYPE_CHECKING
-from urllib.parse import unquote
 
 from gbe_excel import pipeline
 from gbe_excel.desktop import SOURCE_SUFFIXES, places
-from gbe_excel.desktop.failures import Failure, record
+from gbe_excel.desktop.failures import Cancelled, Failure
 from gbe_excel.desktop.result import Result
-from gbe_excel.errors import GbeError, OutputError
+from gbe_excel.errors import GbeError, OutputError, Problem
 from gbe_excel.options import Options, is_url
 from gbe_excel.sample import write_sample
 
 if TYPE_CHECKING:
-    from gbe_excel.core.provenance import Provenance
+    from gbe_excel.reading.preview import Preview
+
+NO_MEMORY = Problem("This computer does not have enough free memory for a file of this size.")
 
 
-class Cancelled(BaseException):
-    """Like KeyboardInterrupt, it passes every `except Exception` between the progress call and the job."""
+@dataclass(frozen=True)
+class Draft:
+    """How the source would be read under these options. Nothing has been written."""
 
-
-Outcome = Result | GbeError | Failure | Cancelled
+    options: Options
+    preview: Preview | None  # None when the file cannot be opened at all
+    problems: tuple[Problem, ...]
 
 
 @dataclass(eq=False)
 class Job:
-    source: str
-    opens_result: bool = False
+    sources: tuple[str, ...]  # several are combined
     options: Options = field(default_factory=Options)
-    outcome: Outcome | None = None  # None while waiting or running
-    provenance: Provenance | None = None  # of the last success, so that a wrong correction can be put right
+    opens_result: bool = False
+    outcome: Result | Draft | Failure | Cancelled | None = None  # None while waiting or running
 
     @property
-    def is_address(self) -> bool:
-        return is_url(self.source)
+    def file(self) -> Path | None:
+        return None if len(self.sources) > 1 or is_url(self.sources[0]) else Path(self.sources[0])
 
     @property
     def is_sample(self) -> bool:
-        return self.source == str(places.sample_file())
+        return self.file == places.sample_file()
 
     @property
-    def is_editable(self) -> bool:
+    def editable_file(self) -> Path | None:
         """Opening a file of any other kind might run it."""
-        return not self.is_address and Path(self.source).suffix.lower()[1:] in SOURCE_SUFFIXES
+        return self.file if self.file and self.file.suffix.lower()[1:] in SOURCE_SUFFIXES else None
 
     @property
     def name(self) -> str:
-        if self.is_address:
-            path = re.sub(r"^\w+://[^/?#]*|[?#].*", "", self.source)  # the rest may hold a password or token
-            return PurePosixPath(unquote(path)).name or "the web address"
-        return Path(self.source).name or self.source
+        names = [_name(source) for source in self.sources]
+        return ", ".join(names) if len(names) <= 4 else f"{', '.join(names[:3])} and {len(names) - 3} more"
 
 
-class Run(threading.Thread):
-    """The window reads `step` and `share` while it lives, and `outcome` once it has ended."""
+def gather(jobs: list[Job], progress: pipeline.Progress) -> list[Job]:
+    """Files that each hold one person's ratings become one job, since alone they have nobody to compare."""
+    solos = []
+    for done, job in enumerate(jobs):
+        progress("Looking at the files", done / len(jobs))
+        preview = look(job, job.options).preview
+        if preview and preview.is_one_person and not preview.is_result:
+            solos.append(job)
+    if len(solos) < 2:
+        return jobs
+    together = Job(tuple(job.sources[0] for job in solos), Options(combine=True), solos[0].opens_result)
+    return [together, *(job for job in jobs if job not in solos)]
 
-    def __init__(self, job: Job) -> None:
-        super().__init__()
-        self.job = job
-        self.step, self.share = "Getting ready", 0.0
-        self.cancelled = False
-        self.outcome: Outcome = Cancelled()
 
-    def run(self) -> None:
+def begin(job: Job, progress: pipeline.Progress) -> Result | Draft:
+    """Goes all the way unless there is something to ask, or to offer."""
+    progress("Reading the ratings", 0)
+    options = job.options
+    if job.is_sample:
+        places.sample_file().parent.mkdir(parents=True, exist_ok=True)
+        write_sample(places.sample_file())
+    elif job.file:
+        options = replace(options, like=_earlier_result(job.file))
+    draft = look(job, options)
+    if draft.preview and draft.preview.is_result:
+        return look(job, Options())  # its own record says how it was made
+    return draft if draft.problems or len(job.sources) > 1 else _finish(job, draft, progress)
+
+
+def fill(job: Job, options: Options, progress: pipeline.Progress) -> Result | Draft:
+    progress("Reading the ratings", 0)
+    draft = look(job, options)
+    return draft if draft.problems else _finish(job, draft, progress)
+
+
+def look(job: Job, options: Options) -> Draft:
+    try:
+        preview = pipeline.preview(_source(job), options)
+    except GbeError as error:
+        return Draft(options, None, error.problems)
+    except MemoryError:
+        return Draft(options, None, (NO_MEMORY,))
+    return Draft(options, preview, tuple(preview.problems))
+
+
+def _finish(job: Job, draft: Draft, progress: pipeline.Progress) -> Result | Draft:
+    try:
+        return _write(job, draft, progress)
+    except GbeError as error:
+        return replace(draft, problems=error.problems)
+    except MemoryError:
+        return replace(draft, problems=(NO_MEMORY,))
+
+
+def _write(job: Job, draft: Draft, progress: pipeline.Progress) -> Result:
+    def write_in(folder: Path | None, whereabouts: str) -> Result:
+        return Result.of(pipeline.run(_source(job), draft.options, progress, folder), draft, whereabouts)
+
+    if draft.options.update:
+        return write_in(None, "Updated.")
+    if job.is_sample or is_url(job.sources[0]):
+        return write_in(places.documents(), "Saved in Documents.")
+    if places.is_temporary(Path(job.sources[0])):
+        reason = "the original is in a temporary folder"
+    else:
         try:
-            self.outcome = self._write()
-        except Cancelled:
-            pass
-        except GbeError as error:
-            self.outcome = GbeError(*error.problems)  # without the traceback, which holds the whole table
-        except MemoryError:
-            self.outcome = GbeError("This computer does not have enough free memory for a file of this size.")
-        except BaseException as error:  # a panic in a Rust library is not an Exception
-            self.outcome = record(error)
+            return write_in(None, "Saved beside the original.")
+        except OutputError:
+            reason = "the original's folder cannot be written to"
+    return write_in(places.documents(), f"Saved in Documents, because {reason}.")
 
-    def _write(self) -> Result:
-        job = self.job
-        if job.is_sample:
-            places.sample_file().parent.mkdir(parents=True, exist_ok=True)
-            write_sample(places.sample_file())
-        if job.is_sample or job.is_address:
-            return self._write_in(places.documents(), "Saved in Documents.")
-        if places.is_temporary(Path(job.source)):
-            reason = "the original is in a temporary folder"
-        else:
-            try:
-                return self._write_in(None, "Saved beside the original.")
-            except OutputError:
-                reason = "the original's folder cannot be written to"
-        return self._write_in(places.documents(), f"Saved in Documents, because {reason}.")
 
-    def _write_in(self, folder: Path | None, whereabouts: str) -> Result:
-        return Result.of(pipeline.run(self.job.source, self.job.options, self._advance, folder), whereabouts)
+def _earlier_result(file: Path) -> Path | None:
+    return pipeline.earlier_result(file, places.documents() if places.is_temporary(file) else None)
 
-    def _advance(self, step: str, share: float) -> None:
-        if self.cancelled:
-            raise Cancelled
-        self.step, self.share = step, share
+
+def _source(job: Job) -> str | list[str]:
+    return list(job.sources) if len(job.sources) > 1 else job.sources[0]
+
+
+def _name(source: str) -> str:
+    if is_url(source):
+        from gbe_excel.reading.sources.links import without_secrets
+
+        return without_secrets(source)
+    return Path(source).name or source

@@ -3,7 +3,7 @@
 import tempfile
 from pathlib import Path
 
-from platformdirs import user_cache_path, user_documents_path, user_log_path
+from platformdirs import user_cache_path, user_config_path, user_documents_path, user_log_path
 
 from gbe_excel.desktop import APP_ID
 from gbe_excel.errors import OutputError
@@ -46,3 +46,7 @@ def sample_file() -> Path:
 
 def log_file() -> Path:
     return user_log_path(APP_ID, appauthor=False) / "errors.log"
+
+
+def memory_file() -> Path:
+    return user_config_path(APP_ID, appauthor=False) / "window.json"

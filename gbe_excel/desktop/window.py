@@ -1,57 +1,57 @@
-"""The window: keeps the list of files, runs them in turn and shows the page that fits."""
+"""The window: keeps the list of files, has them worked through and shows the page that fits."""
 
-import tkinter as tk
+import ctypes
+import sys
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
-from tkinter import ttk
+from typing import Any
 
-from gbe_excel.desktop import APP_ID, APP_NAME, artwork, colors, inputs, places
-from gbe_excel.desktop.failures import Failure, record
-from gbe_excel.desktop.jobs import Cancelled, Job, Run
-from gbe_excel.desktop.pages.adjust import AdjustPage
-from gbe_excel.desktop.pages.done import DonePage
+import ttkbootstrap as ttk
+
+from gbe_excel.desktop import APP_ID, APP_NAME, colors, inputs, jobs, places
+from gbe_excel.desktop.failures import Cancelled, Failure, record
+from gbe_excel.desktop.jobs import Draft, Job
+from gbe_excel.desktop.memory import Memory
 from gbe_excel.desktop.pages.page import MARGIN, Page
+from gbe_excel.desktop.pages.stopped import CancelledPage, FailurePage
 from gbe_excel.desktop.pages.switcher import Switcher
-from gbe_excel.desktop.pages.trouble import CancelledPage, FailurePage, ProblemPage
 from gbe_excel.desktop.pages.welcome import WelcomePage
 from gbe_excel.desktop.pages.working import WorkingPage
 from gbe_excel.desktop.result import Result
 from gbe_excel.desktop.theme import Theme
-from gbe_excel.errors import GbeError
+from gbe_excel.desktop.worker import Task, Worker
+from gbe_excel.errors import Choice, GbeError
 from gbe_excel.options import Options
 from gbe_excel.output import system
+from gbe_excel.pipeline import Progress
 
-SIZE, SMALLEST = (780, 600), (620, 480)
-POLL_MILLISECONDS = 40
+SIZE, SMALLEST = (1120, 670), (920, 500)
 
 
-class Window(tk.Tk):
+class Window(ttk.App):
     def __init__(self) -> None:
-        super().__init__(className=APP_ID)
+        super().__init__(APP_NAME, iconphoto=None, className=APP_ID)
         self.withdraw()
         self.theme = theme = Theme(self)
+        self.memory = Memory.load()
         self.jobs: list[Job] = []
-        self._run: Run | None = None
-        self._closing = False
+        self.worker = Worker(self, self._tick)
+        self._is_closing = False
 
         self._area = ttk.Frame(self)
         self._area.pack(fill="both", expand=True)
         self._switcher = Switcher(self._area, theme, self.show)
-        self._notice = ttk.Label(
-            self._area,
-            foreground=colors.WHITE,
-            background=colors.BAD,
-            padding=(theme.px(MARGIN), theme.px(9)),
-            wraplength=theme.px(SMALLEST[0] - 2 * MARGIN),
-        )
-        takes_drops = inputs.accept_drops(
+        self._notice = theme.text(self._area, "", color=colors.WHITE)
+        self._notice.configure(background=colors.BAD, padding=(theme.px(MARGIN), theme.px(9)))
+        self._takes_drops = inputs.accept_drops(
             self, self._area, self.add, lambda over: self.page.highlight_drop(over)
         )
-        self.page: Page = Page(self._area, theme)
-        self._turn_to(WelcomePage(self._area, theme, self, takes_drops))
+        self.page = Page(self._area, self)
+        self.go_home()
 
         inputs.bind_keys(self, lambda: self.page, self.choose, self.close)
-        self.report_callback_exception = lambda _kind, error, _traceback: self._fail(error)
+        self.report_callback_exception = lambda _kind, error, _traceback: self._stop(record(error))
         self.protocol("WM_DELETE_WINDOW", self.close)
         self.createcommand("::tk::mac::Quit", self.close)
         self.createcommand("::tk::mac::OpenDocument", lambda *files: self.add(files, open_results=True))
@@ -59,12 +59,14 @@ class Window(tk.Tk):
 
     def add(self, sources: Sequence[str], open_results: bool = False) -> None:
         """Starts a new list of files, or lengthens the one being worked through."""
-        if sources:
-            self.jobs = [
-                *(self.jobs if self._run else []),
-                *(Job(source, open_results) for source in sources),
-            ]
-            self._start_next()
+        options = Options(keep_workbook=self.memory.keep_workbook)
+        added = [Job((source,), options, open_results) for source in sources]
+        if added and not isinstance(self.page, WorkingPage):
+            self.jobs = []
+        if len(added) > 1:
+            self._work(Task(f"{len(added)} files", partial(jobs.gather, added), self._gathered))
+        elif added:
+            self._begin(added)
 
     def choose(self) -> None:
         self.add(inputs.pick_files(self))
@@ -72,27 +74,54 @@ class Window(tk.Tk):
     def try_sample(self) -> None:
         self.add([str(places.sample_file())])
 
-    def correct(self, job: Job) -> None:
-        self._turn_to(AdjustPage(self._area, self.theme, self, job))
+    def go_home(self) -> None:
+        self._turn_to(WelcomePage(self._area, self, self._takes_drops))
 
-    def run_again(self, job: Job, options: Options) -> None:
-        job.options, job.outcome = options, None
-        self._start_next()
+    def refresh(self, result: Path) -> None:
+        self.jobs = [Job((str(result),))]
+        self.fill(self.jobs[0], Options(update=True))
+
+    def separate(self, job: Job) -> None:
+        self.jobs.remove(job)
+        options = Options(keep_workbook=self.memory.keep_workbook)
+        self._begin([Job((source,), options, job.opens_result) for source in job.sources])
+
+    def fill(self, job: Job, options: Options) -> None:
+        job.options = options
+        self._run(job, partial(jobs.fill, job, options))
+
+    def look(self, job: Job, options: Options, then: Callable[[Draft], None]) -> None:
+        """Only the latest look counts, and only while the page that asked for it is on show."""
+        page = self.page
+
+        def looked(outcome: Draft | Failure | Cancelled) -> None:
+            if page is not self.page or task.is_cancelled:
+                return
+            if isinstance(outcome, Draft):
+                then(outcome)
+            else:
+                self._stop(outcome)
+
+        self._notice.pack_forget()
+        self.worker.cancel()
+        self.worker.add(task := Task(job.name, lambda _: jobs.look(job, options), looked))
+
+    def adjust(self, job: Job, draft: Draft, choice: Choice | None = None) -> None:
+        from gbe_excel.desktop.pages.source import SourcePage  # brings NumPy, as DonePage does
+
+        self._turn_to(page := SourcePage(self._area, self, job, draft))
+        if choice:
+            page.answer(choice)
 
     def cancel(self) -> None:
-        if self._run:
-            self._run.cancelled = True
-            for job in self._waiting():
-                job.outcome = Cancelled()
+        self.worker.cancel()
 
     def close(self) -> None:
         """A run is cancelled and waited for, so that it leaves no half-written file."""
-        if self._run:
-            self._closing = True
-            self.withdraw()
-            self.cancel()
-        else:
-            self.destroy()
+        self._is_closing = True
+        self.withdraw()
+        self.cancel()
+        self._tick()
 
     def open(self, path: Path) -> None:
         self._hand_over(system.open_file, path)
@@ -105,26 +134,27 @@ class Window(tk.Tk):
         self._notice.pack(fill="x", before=self.page)
 
     def show(self, job: Job) -> None:
-        page: Page
         match job.outcome:
             case Result() as result:
-                page = DonePage(self._area, self.theme, self, job, result)
-            case GbeError(problems=problems):
-                page = ProblemPage(self._area, self.theme, self, job, problems)
+                from gbe_excel.desktop.pages.done import DonePage
+
+                self._turn_to(DonePage(self._area, self, job, result))
+            case Draft() as draft:
+                self.adjust(job, draft)
             case Failure() as failure:
-                page = FailurePage(self._area, self.theme, self, failure)
+                self._stop(failure)
             case _:
-                page = CancelledPage(self._area, self.theme, self, job)
-        self._turn_to(page)
+                self._turn_to(CancelledPage(self._area, self, job))
         if len(self.jobs) > 1:
             self._switcher.describe(self.jobs, job)
-            self._switcher.pack(fill="x", before=page)
+            self._switcher.pack(fill="x", before=self.page)
 
     def _appear(self) -> None:
         px, screen = self.theme.px, (self.winfo_screenwidth(), self.winfo_screenheight())
         width, height = (min(px(wanted), room - px(90)) for wanted, room in zip(SIZE, screen, strict=True))
-        self.title(APP_NAME)
-        self.iconphoto(True, *(self.theme.photo(artwork.icon(size)) for size in (128, px(32), px(16))))
+        if sys.platform == "win32":  # otherwise the taskbar shows Python's icon
+            ctypes.windll.shell32.SetCurrentProcessExplicitAppUserModelID(APP_ID)
+        self.iconphoto(True, str(self.theme.icon))
         self.geometry(f"{width}x{height}")
         self.minsize(min(width, px(SMALLEST[0])), min(height, px(SMALLEST[1])))
         self.deiconify()
@@ -137,43 +167,46 @@ class Window(tk.Tk):
         page.pack(fill="both", expand=True)
         page.first_focus.focus_set()
 
-    def _waiting(self) -> list[Job]:
-        return [job for job in self.jobs if job.outcome is None and not (self._run and job is self._run.job)]
+    def _gathered(self, outcome: list[Job] | Failure | Cancelled) -> None:
+        if isinstance(outcome, list):
+            self._begin(outcome)
+        else:
+            self._stop(outcome)
 
-    def _start_next(self) -> None:
-        if self._run is None:
-            self._run = Run(self._waiting()[0])
-            self._run.start()
-            self.after(POLL_MILLISECONDS, self._watch, self._run)
-            self._turn_to(page := WorkingPage(self._area, self.theme, self))
-            page.follow(self._run, len(self._waiting()))
+    def _begin(self, added: list[Job]) -> None:
+        self.jobs += added
+        for job in added:
+            self._run(job, partial(jobs.begin, job))
 
-    def _watch(self, run: Run) -> None:
-        if run.is_alive():
-            self.after(POLL_MILLISECONDS, self._watch, run)
-            if isinstance(self.page, WorkingPage):
-                self.page.follow(run, len(self._waiting()))
-        elif self._closing:
+    def _run(self, job: Job, work: Callable[[Progress], Result | Draft]) -> None:
+        job.outcome = None
+        self._work(Task(job.name, work, partial(self._finish, job)))
+
+    def _work(self, task: Task[Any]) -> None:
+        self.worker.add(task)
+        if not isinstance(self.page, WorkingPage):
+            self._turn_to(WorkingPage(self._area, self))
+        self._tick()
+
+    def _tick(self) -> None:
+        tasks = self.worker.tasks
+        if self._is_closing and not tasks:
             self.destroy()
-        else:
-            self._finish(run)
+        elif tasks and isinstance(self.page, WorkingPage):
+            self.page.follow(tasks[0], len(tasks) - 1)
 
-    def _finish(self, run: Run) -> None:
-        job, self._run = run.job, None
-        job.outcome = run.outcome
-        if self._waiting():
-            self._start_next()
-        elif isinstance(run.outcome, Result):
-            self.show(
-                next((other for other in self.jobs if isinstance(other.outcome, GbeError | Failure)), job)
-            )
-        else:
-            self.show(job)
-        if isinstance(run.outcome, Result):
-            job.provenance = run.outcome.provenance
-            if job.opens_result and not run.cancelled:
-                job.opens_result = False  # after an adjustment, the preview is looked at first
-                self.open(run.outcome.output)
+    def _finish(self, job: Job, outcome: Result | Draft | Failure | Cancelled) -> None:
+        job.outcome = outcome
+        if isinstance(outcome, Result):
+            self.memory.add(outcome.output, None if job.is_sample else job.file, outcome.is_refreshed)
+        if self._is_closing:
+            return
+        if not self.worker.tasks:
+            waiting = (other for other in self.jobs if isinstance(other.outcome, Draft | Failure))
+            self.show(next(waiting, job) if isinstance(outcome, Result) else job)
+        if isinstance(outcome, Result) and job.opens_result:
+            job.opens_result = False  # after an adjustment, the page is looked at first
+            self.open(outcome.output)
 
     def _hand_over(self, action: Callable[[Path], None], path: Path) -> None:
         self._notice.pack_forget()
@@ -183,5 +216,8 @@ class Window(tk.Tk):
         except GbeError as error:
             self.warn(error.problems[0].message)
 
-    def _fail(self, error: BaseException) -> None:
-        self._turn_to(FailurePage(self._area, self.theme, self, record(error)))
+    def _stop(self, outcome: Failure | Cancelled) -> None:
+        if isinstance(outcome, Failure):
+            self._turn_to(FailurePage(self._area, self, outcome))
+        else:
+            self.go_home()

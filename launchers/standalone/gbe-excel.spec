@@ -20,7 +20,7 @@ analysis = Analysis(
     pathex=[str(Path(SPECPATH).parents[1])],
     hiddenimports=collect_submodules("gbe_excel"),
     # What pandas and openpyxl would bring along from a developer's environment.
-    excludes=["IPython", "hypothesis", "lxml", "matplotlib", "mypy", "pyarrow", "pytest"],
+    excludes=["IPython", "hypothesis", "matplotlib", "mypy", "polars", "pyarrow", "pytest"],
 )
 modules = PYZ(analysis.pure)
 executables = [

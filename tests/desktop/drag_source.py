@@ -9,7 +9,7 @@ from tkinterdnd2 import COPY, DND_FILES, MOVE, TkinterDnD
 root = TkinterDnD.Tk()
 # tkdnd would send the list as 32-bit atoms. File managers send bytes.
 root.tk.eval("proc ::tkdnd::xdnd::getFormatForType {type} {return STRING}")
-root.geometry("100x100+1100+100")
+root.geometry("100x100+1200+100")
 label = tk.Label(root, text="files")
 label.pack(fill="both", expand=True)
 addresses = tuple(Path(name).as_uri() for name in sys.argv[1:])

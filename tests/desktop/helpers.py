@@ -1,5 +1,6 @@
 """Uses the window as a person would: by the words on it."""
 
+import re
 import shutil
 import sys
 import time
@@ -61,8 +62,9 @@ class Driver:
         return wait_until(condition, self.window.update)
 
     def settle(self) -> str:
-        """Waits for every run to end, and returns the words then shown."""
-        self.wait_until(lambda: self.window.jobs and all(job.outcome for job in self.window.jobs))
+        """Waits for all work to end, and returns the words then shown."""
+        self.window.update()
+        self.wait_until(lambda: not self.window.worker.tasks)
         return self.words()
 
     def fill(self, *sources: Path | str, on_icon: bool = False) -> str:
@@ -74,20 +76,68 @@ class Driver:
         return [widget for widget in _managed(self.window) if widget.winfo_class() in classes]
 
     def words(self) -> str:
-        return "\n".join(str(widget["text"]) for widget in self.widgets("TLabel", "TButton", "TCheckbutton"))
+        widgets = self.widgets("TLabel", "TButton", "TCheckbutton", "TRadiobutton")
+        return "\n".join(str(widget["text"]).strip() for widget in widgets)
 
-    def preview(self) -> list[str]:
-        (grid,) = (canvas for canvas in self.widgets("Canvas") if not canvas.winfo_children())
-        self.wait_until(grid.find_all)
-        return [grid.itemcget(item, "text") for item in grid.find_all() if grid.type(item) == "text"]
+    def counts(self) -> str:
+        return ", ".join(re.findall(r"^[\d,]+ \w+$", self.settle(), re.MULTILINE))
 
-    def figure(self, name: str) -> str:
-        lines = self.words().splitlines()
-        return lines[lines.index(name) - 1]
+    def digest(self) -> list[list[str]]:
+        (table,) = self.widgets("Treeview")
+        rows = [[str(text) for text in table.set(row).values()] for row in table.get_children()]
+        return [[table.heading(column, "text") for column in table["columns"]], *rows]
 
-    def click(self, words: str) -> None:
-        (button,) = (button for button in self.widgets("TButton") if words in button["text"])
-        button.invoke()
+    def table(self) -> Any:
+        (canvas,) = (canvas for canvas in self.widgets("Canvas") if not canvas.winfo_children())
+        self.wait_until(canvas.find_all)
+        return canvas
+
+    def drawn(self, tag: str) -> list[str]:
+        """The texts that are in sight in the source's table: "label" or "cell"."""
+        self.settle()
+        table = self.table()
+        return [table.itemcget(item, "text").rstrip(" ▾") for item in table.find_withtag(tag)]
+
+    def click_in_table(self, text: str, offer: str) -> None:
+        """Clicks where the table shows `text`, and takes an offer from the menu that opens."""
+        table = self.table()
+        item = next(item for item in table.find_withtag("cell||edge") if table.itemcget(item, "text") == text)
+        x, y = table.coords(item)
+        table.event_generate("<ButtonRelease-1>", x=x - table.canvasx(0), y=y - table.canvasy(0))
+        self.take(offer)
+
+    def take(self, offer: str) -> None:
+        menu = self.table().master.menu
+        labels = {entry: menu.entrycget(entry, "label") for entry in range(2, menu.index("end") + 1)}
+        (entry,) = (entry for entry, label in labels.items() if re.search(offer, label))
+        menu.tk.call("tk::MenuUnpost", menu)
+        menu.invoke(entry)
+        self.settle()
+
+    def control(self, words: str) -> Any:
+        controls = self.widgets("TButton", "TCheckbutton", "TRadiobutton")
+        (control,) = (control for control in controls if words in control["text"])
+        return control
+
+    def click(self, words: str) -> str:
+        self.control(words).invoke()
+        return self.settle()
+
+    def field(self, label: str) -> Any:
+        widgets = self.widgets("TLabel", "TEntry")
+        labels = [widget.winfo_class() == "TLabel" and widget["text"] for widget in widgets]
+        return widgets[labels.index(label) + 1]
+
+    def type(self, label: str, text: str) -> None:
+        field = self.field(label)
+        field.delete(0, "end")
+        field.insert(0, text)
+
+    def enter(self, label: str, text: str) -> str:
+        self.type(label, text)
+        self.field(label).focus_force()
+        self.press("Return")
+        return self.settle()
 
     def press(self, *keys: str) -> None:
         for key in keys:
@@ -106,6 +156,6 @@ class Driver:
 
 def _managed(parent: Any) -> Iterator[Any]:
     for child in parent.winfo_children():
-        if child.winfo_manager():
+        if child.winfo_manager() and child.winfo_class() != "Menu":
             yield child
             yield from _managed(child)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from gbe_excel.desktop import colors
 from tests.desktop.helpers import AWKWARD, linux_only, needs
 
 
@@ -25,20 +26,21 @@ def xdotool(app):
 @linux_only
 def test_files_dragged_from_another_program_are_filled(app, xdotool, workbook, folder, home):
     other = shutil.copy(workbook, folder / "} 日本.xlsx")
-    (zone,) = (frame for frame in app.widgets("TFrame") if frame["style"] == "Zone.TFrame")
+    (zone,) = (frame for frame in app.widgets("Frame") if frame["highlightthickness"])
     command = [sys.executable, Path(__file__).with_name("drag_source.py"), workbook, other]
 
     def hovering():
-        xdotool("mousemove", 1140, 140, "mousemove", 400, 300, "mousemove", 410, 310)
-        return zone.instate(["selected"]) and heard.read_text().endswith("copy\n")
+        xdotool("mousemove", 1240, 140, "mousemove", 400, 300, "mousemove", 410, 310)
+        return zone["highlightcolor"] == colors.ACCENT and heard.read_text().endswith("copy\n")
 
     heard = home / "drag source.txt"
     with heard.open("w") as output, subprocess.Popen(command, stdout=output) as source:
         try:
             app.wait_until(heard.read_text)
-            xdotool("mousemove", 1150, 150, "mousedown", 1, "mousemove", 1120, 120)
+            xdotool("mousemove", 1250, 150, "mousedown", 1, "mousemove", 1220, 120)
             app.wait_until(hovering)
             xdotool("mouseup", 1)
+            app.wait_until(lambda: app.window.jobs)
             assert "2 of 2 files done" in app.settle()
         finally:
             source.terminate()
@@ -70,3 +72,17 @@ def test_a_cancelled_picker_changes_nothing(app, monkeypatch):
     before = app.words()
     app.click("Choose a workbook")
     assert app.words() == before
+
+
+@linux_only
+def test_a_real_click_and_real_keys_change_a_role(app, xdotool, workbook):
+    app.fill(workbook)
+    app.click("Adjust")
+    table = app.table()
+    x, y = table.coords(table.find_withtag("label")[2])
+    xdotool("mousemove", table.winfo_rootx() + round(x), table.winfo_rooty() + round(y), "click", 1)
+    app.wait_until(table.master.menu.winfo_ismapped)
+    xdotool("key", "Down", "Return")
+
+    app.wait_until(lambda: "5 movies" in app.words())
+    assert app.drawn("label")[:4] == ["Critics", "Ratings", "Skipped", "Ratings"]

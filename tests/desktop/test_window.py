@@ -7,6 +7,7 @@ import openpyxl
 import pytest
 
 from gbe_excel import pipeline
+from gbe_excel.desktop import places
 from gbe_excel.errors import GbeError, OutputError
 from gbe_excel.output import system
 from gbe_excel.sample import SURVEY
@@ -24,15 +25,13 @@ def test_a_file_dropped_on_the_icon_is_filled_beside_itself_and_opened(app, work
     assert result.name in words and "beside the original" in words
 
 
-def test_the_sample_from_the_keyboard_shows_figures_and_the_filled_grid(app, home):
-    app.press("Tab", "Return")
-    app.settle()
+def test_the_sample_from_the_keyboard_shows_the_reading_and_the_top_picks(app, home):
+    app.press("Tab", "space")
 
-    figures = [app.figure(name) for name in ("Critics", "Movies", "Ratings", "Blanks", "Mean (μ)")]
-    assert figures == ["16", "6", "61", "35", "3.93"]
-    cells = app.preview()
-    assert cells[cells.index("Param") :][:7] == ["Param", "4", "4", "1", "3.47", "2.28", "5"]
-    assert cells[cells.index("Dan") + 1] == "5.00"  # 5.34, limited to the scale
+    assert app.counts() == "16 critics, 6 movies, 61 ratings"
+    assert app.drawn("label")[:2] == ["Critics", "Ratings"]
+    assert ["Param", "JungleBook", "3.47"] in [row[:3] for row in app.digest()]
+    assert "= 2.279859" in app.words()
 
     assert app.opened == []
     app.press("Return")
@@ -45,7 +44,7 @@ def test_one_bad_file_among_several_is_shown_and_does_not_stop_the_rest(app, wor
     words = app.fill(workbook, folder / "gone.xlsx", other, on_icon=True)
 
     assert [path.name for path in app.opened] == [f"{AWKWARD}_predictions.xlsx", "other_predictions.xlsx"]
-    assert "2 of 3 files done" in words and "could not be filled in\ngone.xlsx" in words
+    assert "2 of 3 files done" in words and "cannot be filled in as it is\ngone.xlsx" in words
     app.select(app.widgets("TCombobox")[0], "other.xlsx (done)")
     assert "other_predictions.xlsx" in app.words()
 
@@ -73,15 +72,21 @@ def test_notes_that_matter_are_shown(app, folder):
     assert "Matt (2)" in app.fill(source).partition("Worth a look")[2]
 
 
-def test_the_preview_of_a_large_grid_says_how_much_it_shows(app, folder):
-    header = ["Critic", *(f"A very long title that runs to part {movie}" for movie in range(40))]
-    rows = [[f"c{critic}", *(str((critic * movie) % 6 or "") for movie in range(40))] for critic in range(35)]
-    (source := folder / "large.csv").write_text("\n".join(map(",".join, [header, *rows])))
+def test_a_contest_leads_with_its_ranking_in_its_own_words(app, folder):
+    (source := folder / "fair.csv").write_text(SURVEY.replace("Critic,", "Judge,"))
     app.fill(source)
 
-    caption, *cells = app.preview()
-    assert "30 of 35 critics" in caption and "of 40 movies" in caption
-    assert any(cell.startswith("A very") and cell.endswith("…") for cell in cells)
+    titles, first, *_ = app.digest()
+    assert titles[0] == "Place" and first[:2] == ["1", "Deadpool"]
+    assert float(first[2]) == pytest.approx(4.438, abs=0.011)
+    assert "16 judges" in app.words() and "critic" not in app.words().lower()
+
+
+def test_names_are_shown_as_they_are(app, folder):
+    name = r"{Ann \n $x [y]"
+    (source := folder / "odd.csv").write_text(SURVEY.replace("Burton", name))
+    app.fill(source)
+    assert app.digest()[1][0] == name and name in app.drawn("cell")
 
 
 def test_a_result_that_cannot_be_opened_stays_on_show(app, workbook, monkeypatch):
@@ -122,8 +127,7 @@ def test_cancel_leaves_no_file_and_can_start_again(app, workbook, paused_while_w
 
     assert "Nothing was saved." in app.settle()
     assert list(workbook.parent.iterdir()) == [workbook] and app.opened == []
-    app.click("Start again")
-    assert "1 of 2 files done" in app.settle()
+    assert "1 of 2 files done" in app.click("Start again")
 
 
 def test_closing_during_a_run_leaves_no_file(app, workbook, paused_while_writing):
@@ -132,3 +136,19 @@ def test_closing_during_a_run_leaves_no_file(app, workbook, paused_while_writing
     app.wait_until(lambda: app.is_closed)
 
     assert list(workbook.parent.iterdir()) == [workbook]
+
+
+def test_an_unexpected_failure_gives_a_short_message_and_a_log(app, workbook, monkeypatch):
+    monkeypatch.setattr(pipeline, "run", lambda *_: 1 / 0)
+    words = app.fill(workbook)
+
+    assert "Something went wrong" in words and "ZeroDivisionError" not in words
+    assert "ZeroDivisionError" in places.log_file().read_text(encoding="utf-8")
+    app.click("Show the log")
+    assert app.shown == [places.log_file()]
+
+
+def test_a_failure_in_the_window_itself_is_reported_too(app):
+    app.window.after_idle(lambda: 1 / 0)
+    app.wait_until(lambda: "Something went wrong" in app.words())
+    assert "ZeroDivisionError" in places.log_file().read_text(encoding="utf-8")

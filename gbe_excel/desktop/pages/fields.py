@@ -1,20 +1,31 @@
-"""The form controls that Tk lacks: a field for a number and a list with tick boxes."""
+"""Controls that keep their own state, since a Tk variable might be collected on the worker's thread."""
 
 import math
 import tkinter as tk
-from collections.abc import Mapping
-from tkinter import ttk
+from collections.abc import Callable
+from functools import partial
 
-from gbe_excel.desktop.pages.page import Command
-from gbe_excel.desktop.theme import Theme
+import ttkbootstrap as ttk
+
+from gbe_excel.desktop import colors
+from gbe_excel.desktop.theme import Command, Theme
+
+KINDS_OF_RESULT = {
+    False: ("A separate workbook", "It takes only the names and ratings."),
+    True: ("A copy of mine, with sheets added", "The copy holds everything, private sheets and columns too."),
+}
 
 
-class NumberField(ttk.Entry):
-    def __init__(self, parent: tk.Misc, submit: Command) -> None:
-        super().__init__(parent, width=7)
+class Field(ttk.Entry):
+    def __init__(self, parent: tk.Misc, submit: Command, width: int = 5) -> None:
+        super().__init__(parent, width=width)
         self.bind("<Key>", lambda _: self.state(["!invalid"]))
         for key in ("<Return>", "<KP_Enter>"):
             self.bind(key, lambda _: submit())
+
+    def put(self, text: str) -> None:
+        self.delete(0, "end")
+        self.insert(0, text)
 
     def number(self) -> float | None:
         """Accepts a decimal comma too."""
@@ -29,31 +40,38 @@ class NumberField(ttk.Entry):
         self.focus_set()
 
 
-class Checklist(ttk.Frame):
-    """A Treeview underneath, since a workbook may have thousands of columns."""
+class TickBox(ttk.Checkbutton):
+    def __init__(self, parent: tk.Misc, words: str, changed: Callable[[bool], object]) -> None:
+        super().__init__(parent, text=words, command=lambda: changed(self.is_ticked))
+        self["variable"] = ""
+        self.put(False)
 
-    def __init__(self, parent: tk.Misc, theme: Theme, items: Mapping[str, bool], rows: int) -> None:
-        super().__init__(parent, style="Field.TFrame", padding=theme.px(6))
-        self._names, self._ticks = list(items), list(items.values())
-        self._boxes = {ticked: theme.checkbox(ticked) for ticked in (False, True)}
-        self._tree = tree = ttk.Treeview(self, show="tree", height=min(rows, len(items)), selectmode="browse")
-        for index, (name, ticked) in enumerate(items.items()):
-            tree.item(tree.insert("", "end", iid=str(index)), text=name, image=self._boxes[ticked])
-        if len(items) > rows:
-            bar = ttk.Scrollbar(self, command=tree.yview, takefocus=False)
-            bar.pack(side="right", fill="y")
-            tree.configure(yscrollcommand=bar.set)
-        tree.pack(fill="both", expand=True)
-        tree.focus("0")
-        tree.bind("<ButtonRelease-1>", lambda event: self._toggle(tree.identify_row(event.y)))
-        tree.bind("<space>", lambda _: self._toggle(tree.focus()))
-        tree.bind("<FocusIn>", lambda _: tree.selection_set(tree.focus()))
-        tree.bind("<FocusOut>", lambda _: tree.selection_set(()))
+    @property
+    def is_ticked(self) -> bool:
+        return bool(self.instate(["selected"]))
 
-    def ticked(self) -> list[str]:
-        return [name for name, ticked in zip(self._names, self._ticks, strict=True) if ticked]
+    def put(self, is_ticked: bool) -> None:
+        self.state(["!alternate", "selected" if is_ticked else "!selected"])
 
-    def _toggle(self, row: str) -> None:
-        if row:
-            self._ticks[int(row)] ^= True
-            self._tree.item(row, image=self._boxes[self._ticks[int(row)]])
+
+class KeepingChoice(ttk.Frame):
+    """A separate workbook, or a copy of the user's own."""
+
+    def __init__(self, parent: tk.Misc, theme: Theme, changed: Callable[[bool], object]) -> None:
+        super().__init__(parent)
+        self._changed, self._buttons = changed, {}
+        for keeps, (name, consequence) in KINDS_OF_RESULT.items():
+            button = ttk.Radiobutton(self, text=name, command=partial(self._picked, keeps))
+            button["variable"] = ""
+            button.pack(anchor="w", pady=(theme.px(5), 0))
+            theme.text(self, consequence, "small", colors.MUTED).pack(fill="x", padx=(theme.px(24), 0))
+            self._buttons[keeps] = button
+
+    def put(self, keeps: bool, may_keep: bool = True) -> None:
+        self._buttons[True].state(["!disabled" if may_keep else "disabled"])
+        for kind, button in self._buttons.items():
+            button.state(["!alternate", "selected" if kind == keeps else "!selected"])
+
+    def _picked(self, keeps: bool) -> None:
+        self.put(keeps)
+        self._changed(keeps)

@@ -2,24 +2,26 @@
 
 import tkinter as tk
 from collections.abc import Callable
-from tkinter import ttk
+
+import ttkbootstrap as ttk
 
 from gbe_excel.desktop import colors
-from gbe_excel.desktop.jobs import Cancelled, Job
+from gbe_excel.desktop.failures import Cancelled
+from gbe_excel.desktop.jobs import Job
 from gbe_excel.desktop.pages.page import MARGIN
 from gbe_excel.desktop.result import Result
 from gbe_excel.desktop.theme import Theme
 
 
-class Switcher(ttk.Frame):
+class Switcher(tk.Frame):
     def __init__(self, parent: tk.Misc, theme: Theme, show: Callable[[Job], None]) -> None:
-        super().__init__(parent, style="Bar.TFrame", padding=(theme.px(MARGIN), theme.px(8)))
+        super().__init__(parent, background=colors.PANEL, padx=theme.px(MARGIN), pady=theme.px(6))
         self._jobs: list[Job] = []
         self._tally = ttk.Label(
             self, font=theme.fonts["strong"], foreground=colors.NAVY, background=colors.PANEL
         )
         self._tally.pack(side="left", padx=(0, theme.px(24)))
-        self._menu = ttk.Combobox(self, state="readonly", style="Bar.TCombobox")
+        self._menu = ttk.Combobox(self, state="readonly")
         self._menu.pack(fill="x")
         self._menu.bind("<<ComboboxSelected>>", lambda _: show(self._jobs[self._menu.current()]))
 

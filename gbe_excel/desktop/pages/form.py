@@ -1,0 +1,168 @@
+"""The options beside the source, in plain words. Each change is tried at once."""
+
+from __future__ import annotations
+
+import tkinter as tk
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import ttkbootstrap as ttk
+
+from gbe_excel.core.nouns import Noun, Nouns
+from gbe_excel.desktop import colors
+from gbe_excel.desktop.jobs import Draft, Job
+from gbe_excel.desktop.pages.fields import Field, KeepingChoice, TickBox
+from gbe_excel.desktop.pages.page import Actions, Scrolled
+from gbe_excel.errors import InputError
+from gbe_excel.options import Options
+
+WIDTH = 268
+# What belongs to one sheet, and so goes when another is chosen.
+OF_A_SHEET: dict[str, Any] = {
+    **dict.fromkeys(("range", "header_row", "layout", "columns", "names")),
+    **dict.fromkeys(("ignore", "include"), ()),
+}
+
+
+class Form(Scrolled):
+    def __init__(
+        self, parent: tk.Misc, actions: Actions, job: Job, change: Callable[[Options], None]
+    ) -> None:
+        super().__init__(parent, actions.theme.px(WIDTH))
+        self._actions, self._job, self._change = actions, job, change
+        self.in_force = Options()  # with any change that is still being tried
+        self._shown: dict[Field, str] = {}
+        self.columnconfigure(0, weight=1)
+
+        self._sheet_row = self._section("Sheet")
+        self._sheet = ttk.Combobox(self._sheet_row, state="readonly", width=1)
+        self._sheet.pack(fill="x")
+        self._sheet.bind("<<ComboboxSelected>>", lambda _: self._pick_sheet())
+        self._combine = self._tick(self._sheet_row, "Combine sheets of the same shape", self._combine_sheets)
+
+        ratings = self._section("Ratings")
+        self._scale = self._fields(ratings, "From", "to")
+        (self._missing,) = self._fields(ratings, "Not rated is")
+        self._hint(ratings, "Any marks of your own, such as: 0; absent")
+        self._reverse = self._tick(ratings, "The lowest number is the best", lambda on: self._set(reverse=on))
+
+        names = self._section("Your own words")
+        self._nouns = (*self._fields(names, "Who rates"), *self._fields(names, "What is rated"))
+        self._hint(names, "Such as judge and entry, or chef and dish")
+
+        result = self._section("What to make")
+        self._keeping = KeepingChoice(result, actions.theme, self._keep)
+        self._keeping.pack(fill="x")
+        self._anonymous = self._tick(
+            result,
+            "",
+            lambda on: self._set(anonymous=on, keep_workbook=self.in_force.keep_workbook and not on),
+        )
+
+    def show(self, draft: Draft) -> None:
+        preview = draft.preview
+        self.in_force = options = preview.options if preview else draft.options
+        sheets = list(preview.sheets) if preview and len(self._job.sources) == 1 else []
+        if preview and len(sheets) > 1 and not preview.is_result:
+            self._sheet.configure(values=sheets)
+            self._sheet.set(preview.sheet or "")
+            self._sheet_row.grid()
+        else:
+            self._sheet_row.grid_remove()
+        scale = options.scale or (preview and preview.scale)
+        nouns = preview.nouns if preview else Nouns()
+        texts = [
+            *([f"{limit:g}" for limit in scale] if scale else ["", ""]),
+            "; ".join(options.missing),
+            *(
+                noun.one if Noun.parse(noun.one) == noun else str(noun)
+                for noun in (nouns.critic, nouns.movie)
+            ),
+        ]
+        for field, text in zip((*self._scale, self._missing, *self._nouns), texts, strict=True):
+            if field.get() == self._shown.get(field, ""):  # what is being typed is left alone
+                field.put(text)
+            self._shown[field] = text
+        self._combine.put(bool(options.combine))
+        self._reverse.put(bool(options.reverse))
+        self._anonymous.put(bool(options.anonymous))
+        self._anonymous.configure(text=f"Hide the names of the {nouns.critic.many}")
+        self._keeping.put(
+            options.keep_workbook, may_keep=not options.anonymous and len(self._job.sources) == 1
+        )
+
+    def typed(self) -> Options:
+        """The options with whatever has been typed since they were shown."""
+
+        def is_edited(*fields: Field) -> bool:
+            return any(field.get() != self._shown[field] for field in fields)
+
+        changes: dict[str, Any] = {}
+        if is_edited(*self._scale):
+            changes["scale"] = self._typed_scale()
+        if is_edited(self._missing):
+            changes["missing"] = [text.strip() for text in self._missing.get().split(";") if text.strip()]
+        if is_edited(*self._nouns):
+            nouns = [field.get().strip() for field in self._nouns]
+            changes["nouns"] = [nouns[0] or "critic", nouns[1] or "movie"] if any(nouns) else None
+        return replace(self.in_force, **changes)
+
+    def _typed_scale(self) -> list[float] | None:
+        if not any(field.get().strip() for field in self._scale):
+            return None
+        limits = [limit for field in self._scale if (limit := field.number()) is not None]
+        if len(limits) < 2:
+            raise InputError("The scale needs two numbers: the lowest rating and the highest.")
+        return limits
+
+    def _set(self, **changes: Any) -> None:
+        try:
+            options = replace(self.typed(), **changes)
+        except InputError as error:
+            self._actions.warn(error.problems[0].message)
+            return
+        self._shown = {field: field.get() for field in self._shown}
+        if options != self.in_force:
+            self._change(options)
+
+    def _left_field(self) -> None:
+        """The scale is half typed until both of its fields have been left."""
+        if self.winfo_exists() and str(self.tk.call("focus")) not in map(str, self._scale):
+            self._set()
+
+    def _pick_sheet(self) -> None:
+        self._sheet.selection_clear()
+        self._set(sheet=self._sheet.get(), combine=False, **OF_A_SHEET)
+
+    def _combine_sheets(self, combine: bool) -> None:
+        self._set(combine=combine, sheet=None, **OF_A_SHEET)
+
+    def _keep(self, keep_workbook: bool) -> None:
+        self._actions.memory.choose_keeping(keep_workbook)
+        self._set(keep_workbook=keep_workbook)
+
+    def _section(self, title: str) -> ttk.Frame:
+        theme, section = self._actions.theme, ttk.Frame(self)
+        section.grid(column=0, sticky="ew", padx=(0, theme.px(4)), pady=(0, theme.px(12)))
+        theme.text(section, title, "strong", colors.NAVY).pack(fill="x", pady=(0, theme.px(2)))
+        return section
+
+    def _fields(self, section: tk.Misc, *labels: str) -> list[Field]:
+        px, row = self._actions.theme.px, ttk.Frame(section)
+        row.pack(fill="x", pady=px(2))
+        fields = []
+        for label in labels:
+            ttk.Label(row, text=label, width=-11 if len(labels) == 1 else 0).pack(side="left")
+            fields.append(field := Field(row, self._set))
+            field.pack(side="left", fill="x", expand=True, padx=(px(8), 0 if label == labels[-1] else px(8)))
+            field.bind("<FocusOut>", lambda _: self._left_field())
+        return fields
+
+    def _hint(self, section: tk.Misc, words: str) -> None:
+        self._actions.theme.text(section, words, "small", colors.MUTED).pack(fill="x")
+
+    def _tick(self, section: tk.Misc, words: str, changed: Callable[[bool], None]) -> TickBox:
+        box = TickBox(section, words, changed)
+        box.pack(anchor="w", pady=(self._actions.theme.px(6), 0))
+        return box
