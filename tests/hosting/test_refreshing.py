@@ -11,6 +11,7 @@ from openpyxl.styles import Font
 from openpyxl.workbook.defined_name import DefinedName
 
 from gbe_excel import InputError
+from gbe_excel.workbook.shapes import grid
 from gbe_excel.workbook.xlsx.hosting import leftovers
 from tests.engines import LibreOffice, cell_values, needs_libreoffice, recalculate
 from tests.hosting.hosts import (
@@ -114,12 +115,13 @@ def test_nor_do_refreshes_between_saves(tmp_path):
         path = augment(path).output
         styles = parts(path)["xl/styles.xml"]
         sizes.append([styles.count(tag) for tag in (b"<xf ", b"<font>", b"<dxf>")])
-    assert all(last - earlier <= 2 for earlier, last in zip(sizes[1], sizes[2], strict=True))
+    assert all(last - earlier <= 1 for earlier, last in zip(sizes[1], sizes[2], strict=True))
     assert looks(path) == ([20, 21, 22], "Georgia", "FF00FF00")
 
 
 @needs_libreoffice
-def test_a_save_alone_gives_nothing_to_report(sample, tmp_path):
+def test_a_save_alone_gives_nothing_to_report(sample, tmp_path, monkeypatch):
+    monkeypatch.setattr(grid, "MOST_ROOM", 15)  # more room than movies, as there usually is
     results = [
         augment(sample, baseline_only=False).output,
         keep(xlsxwriter_host(tmp_path / "Club.xlsx")).output,

@@ -20,6 +20,7 @@ from gbe_excel.workbook.writer import Column, Sheet
 
 _LINES_WATCHED = 30  # past their last one, and past the room
 _LONGEST_MARKS = 150
+_CELL, _CRITIC, _NEXT = "\x01", "\x02", "\x03"  # stand-ins that no title or mark holds
 _STRAY = 0.5  # the weight of an empty line that no formula reads, so that a rating typed there shows
 
 
@@ -91,36 +92,28 @@ class LinkedGrid(Grid):
             found[side] = np.concatenate([read, following[~np.isin(following, taken)]])[:slots]
         return found
 
-    def _parts(self, side: Side, lines: Codes) -> Objects:
+    def _parts(self, side: Side, lines: Codes) -> list[str]:
         """Each line's share of an address: its number or its letters."""
-        return np.array(
-            list(
-                map(str, (lines + 1).tolist()) if self._is_rows(side) else map(xl_col_to_name, lines.tolist())
-            ),
-            object,
-        )
+        if self._is_rows(side):
+            return list(map(str, (lines + 1).tolist()))
+        return list(map(xl_col_to_name, lines.tolist()))
 
-    def _cells(self, critics: Codes, movies: Codes) -> Objects:
-        """Critics × movies: their cells at these lines."""
-        down, across = (
-            self._parts(self.content.critics, critics)[:, None],
-            self._parts(self.content.movies, movies),
+    def _formulas(self, formula: str, critics: Codes, movies: Codes) -> Objects:
+        """Critics × movies: the formula with `_CELL` standing for their cell at these lines."""
+        prefix, is_turned = sheet_prefix(self._sheet), self._grid.is_transposed
+        row = _NEXT.join(
+            formula.replace(_CELL, prefix + (_CRITIC + movie if is_turned else movie + _CRITIC))
+            for movie in self._parts(self.content.movies, movies)
         )
-        prefix = sheet_prefix(self._sheet)
-        cells: Objects = (prefix + down) + across if self._grid.is_transposed else (prefix + across) + down
-        return cells
+        rows = [
+            row.replace(_CRITIC, critic).split(_NEXT) for critic in self._parts(self.content.critics, critics)
+        ]
+        return np.array(rows, object).reshape(len(critics), len(movies))
 
     def _readings(self, critics: Codes) -> Objects:
-        cells = self._cells(critics, self._lines[self.content.movies])
-        if marks := self._grid.unrated_marks:
-            opening, middle = (
-                "IF(OR(TRIM(",
-                f')={{{",".join(map(quoted, ("", *map(str.strip, marks))))}}}),"",',
-            )
-        else:
-            opening, middle = "IF(TRIM(", ')="","",'
-        readings = [f"{opening}{cell}{middle}{cell})" for cell in cells.ravel().tolist()]
-        return np.array(readings, object).reshape(cells.shape)
+        marks = ",".join(quoted(mark.strip()) for mark in self._grid.unrated_marks)
+        is_unrated = f'OR(TRIM({_CELL})={{"",{marks}}})' if marks else f'TRIM({_CELL})=""'
+        return self._formulas(f'IF({is_unrated},"",{_CELL})', critics, self._lines[self.content.movies])
 
     def _write_cells(self, sheet: Sheet) -> None:
         content, grid = self.content, self.ratings
@@ -144,7 +137,7 @@ class LinkedGrid(Grid):
         cells = None
         if names is not None:
             pair = (lines, np.array([names])) if side is self.content.critics else (np.array([names]), lines)
-            cells = self._cells(*pair) + '&""'
+            cells = self._formulas(f'{_CELL}&""', *pair)
         is_spare = (np.arange(len(lines)) >= len(side)).astype(np.intp).reshape(area.height, area.width)
         sheet.fill(area, side.names, styles, cells, is_spare)
 

@@ -93,7 +93,7 @@ class Checks:
                 Area(sheet, 0, int(run[0]), rows, len(run))
                 for sheet in (content.link_sheet, content.title("original"))
             )
-            changed = Live(f'SUM(IFERROR(--({theirs.ref}&""<>{ours.ref}&""),0))', 0, is_array=True)
+            changed = Live(f"SUM(IFERROR(--(TRIM({theirs.ref})<>TRIM({ours.ref})),0))", 0, is_array=True)
             self._desk.line(table["label"].cell(down), theirs.local.replace("$", ""), changed)
         return Check(
             "{Source} is as the tool read it",

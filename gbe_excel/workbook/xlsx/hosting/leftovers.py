@@ -1,6 +1,6 @@
 """What people put on our sheets. A refresh rebuilds those, so each such thing is listed with its text."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -32,10 +32,6 @@ class _Cell(NamedTuple):
     is_formula: bool
     element: Element
 
-    @property
-    def run(self) -> tuple[str, int]:
-        return self.address.rstrip("0123456789"), self.style
-
 
 def find(host: Host, saved: Saved, new: Workbook) -> Iterator[Note]:
     search = _Search(host, saved, new)
@@ -66,15 +62,9 @@ class _Search:
                 yield from self._typed_over_links(self.sheet_parts[key])
             return
         cells = list(_filled(self._searched_rows(self.sheet_parts[key])))
-        formulas = Counter(cell.run for cell in cells if cell.is_formula)
-        constants = Counter(cell.run for cell in cells if not cell.is_formula)
+        odd = set(_among_formulas(cells, is_numbered=key == "biases")) if key in _FORMULA_TABLES else set()
         for cell in cells:
-            is_odd = (
-                key in _FORMULA_TABLES
-                and not cell.is_formula
-                and formulas[cell.run] > 2 * constants[cell.run]
-            )
-            if (is_odd or cell.style not in self._our_styles) and (text := self._text(cell)):
+            if (cell.address in odd or cell.style not in self._our_styles) and (text := self._text(cell)):
                 yield cell.address, f"“{text}” was typed here, on a sheet that is built anew each time."
 
     def _searched_rows(self, part: str) -> Iterator[Element]:
@@ -159,6 +149,21 @@ def _filled(rows: Iterator[Element]) -> Iterator[_Cell]:
         for cell in row:
             if len(cell):
                 yield _Cell(cell.get("r", ""), int(cell.get("s", 0)), cell[0].tag == MAIN + "f", cell)
+
+
+def _among_formulas(cells: list[_Cell], is_numbered: bool) -> Iterator[str]:
+    """The constants in a column of formulas of their style. Serial numbers end in formulas for the room."""
+    columns = defaultdict(list)
+    for cell in cells:
+        columns[cell.address.rstrip("0123456789"), cell.style].append(cell)
+    for column in columns.values():
+        constants = [
+            cell.address
+            for number, cell in enumerate(column, 1)
+            if not cell.is_formula and not (is_numbered and cell.element.findtext("{*}v") == str(number))
+        ]
+        if 3 * len(constants) < len(column):
+            yield from constants
 
 
 def _chart_count(book: Workbook, title: str) -> int:

@@ -65,6 +65,8 @@ class MergedStyles:
                 places[meaning] = place = next(spare)
                 items[place : place + 1] = [deepcopy(item)]
             ids.append(places[meaning])
+        if name not in _POINTERS.values():  # a style that is left unused may still point at any of those
+            del items[max({*range(len(items))} - free | {*ids}, default=-1) + 1 :]
         items.set("count", str(len(items)))
         return ids
 
