@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import os
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from platformdirs import user_documents_path
 
 from gbe_excel import pipeline
 from gbe_excel.desktop import SOURCE_SUFFIXES, places
@@ -27,6 +30,11 @@ class Draft:
     options: Options
     preview: Preview | None  # None when the file cannot be opened at all
     problems: tuple[Problem, ...]
+
+    @property
+    def is_readable(self) -> bool:
+        """Any problem then arose in saving, which is worth another try."""
+        return self.preview is not None and not self.preview.problems
 
 
 @dataclass(eq=False)
@@ -128,7 +136,8 @@ def _write(job: Job, draft: Draft, progress: pipeline.Progress) -> Result:
 
 
 def _earlier_result(file: Path) -> Path | None:
-    return pipeline.earlier_result(file, places.documents() if places.is_temporary(file) else None)
+    is_elsewhere = places.is_temporary(file) or not os.access(file.parent, os.W_OK)
+    return pipeline.earlier_result(file, user_documents_path() if is_elsewhere else None)
 
 
 def _source(job: Job) -> str | list[str]:

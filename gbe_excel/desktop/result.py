@@ -42,6 +42,8 @@ class Result:
         if draft.options.like:
             about.append(f"It takes the answers and settings of {Path(draft.options.like).name}.")
         notes = [*report.shortened, *notable(report.provenance.notes)]
+        if len(report.model.ratings.critics) == 1:
+            notes.append("To compare with other people, drop their files on this window together with this one.")
         return cls(report.output, " ".join(about), draft, notes, digest(report, MOST_ROWS))
 
 

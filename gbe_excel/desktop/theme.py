@@ -72,7 +72,7 @@ class Theme:
             justify="center" if centered else "left",
             width=1,
         )
-        label.bind("<Configure>", lambda event: label.configure(wraplength=event.width))
+        label.bind("<Configure>", lambda event: label.configure(wraplength=event.width - self.px(4)))
         return label
 
     def answer_button(self, parent: tk.Misc, words: str, command: Command) -> ttk.Button:

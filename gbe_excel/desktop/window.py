@@ -13,7 +13,7 @@ from gbe_excel.desktop import APP_ID, APP_NAME, colors, inputs, jobs, places
 from gbe_excel.desktop.failures import Cancelled, Failure, record
 from gbe_excel.desktop.jobs import Draft, Job
 from gbe_excel.desktop.memory import Memory
-from gbe_excel.desktop.pages.page import MARGIN, Page
+from gbe_excel.desktop.pages.page import Page
 from gbe_excel.desktop.pages.stopped import CancelledPage, FailurePage
 from gbe_excel.desktop.pages.switcher import Switcher
 from gbe_excel.desktop.pages.welcome import WelcomePage
@@ -42,8 +42,9 @@ class Window(ttk.App):
         self._area = ttk.Frame(self)
         self._area.pack(fill="both", expand=True)
         self._switcher = Switcher(self._area, theme, self.show)
-        self._notice = theme.text(self._area, "", color=colors.WHITE)
-        self._notice.configure(background=colors.BAD, padding=(theme.px(MARGIN), theme.px(9)))
+        self._notice = theme.card(self._area, colors.BAD)
+        self._warning = theme.text(self._notice, "", "strong", colors.WHITE)
+        self._warning.pack(fill="x")
         self._takes_drops = inputs.accept_drops(
             self, self._area, self.add, lambda over: self.page.highlight_drop(over)
         )
@@ -130,7 +131,7 @@ class Window(ttk.App):
         self._hand_over(system.show_in_folder, path)
 
     def warn(self, sentence: str) -> None:
-        self._notice.configure(text=sentence)
+        self._warning.configure(text=sentence)
         self._notice.pack(fill="x", before=self.page)
 
     def show(self, job: Job) -> None:

@@ -41,6 +41,10 @@ class Form(Scrolled):
         self._sheet.bind("<<ComboboxSelected>>", lambda _: self._pick_sheet())
         self._combine = self._tick(self._sheet_row, "Combine sheets of the same shape", self._combine_sheets)
 
+        self._encoding_row = self._section("If names look garbled")
+        (self._encoding,) = self._fields(self._encoding_row, "Encoding")
+        self._hint(self._encoding_row, "Such as windows-1250 or shift_jis")
+
         ratings = self._section("Ratings")
         self._scale = self._fields(ratings, "From", "to")
         (self._missing,) = self._fields(ratings, "Not rated is")
@@ -70,6 +74,10 @@ class Form(Scrolled):
             self._sheet_row.grid()
         else:
             self._sheet_row.grid_remove()
+        if options.encoding or any(note.kind == "Encoding" for note in (preview.notes if preview else ())):
+            self._encoding_row.grid()
+        else:
+            self._encoding_row.grid_remove()
         scale = options.scale or (preview and preview.scale)
         nouns = preview.nouns if preview else Nouns()
         texts = [

@@ -94,8 +94,8 @@ class SourcePage(TitledPage):
         self.prose = self._top if draft.problems else self._notes
         self._undo.state(["!disabled" if self._earlier else "disabled"])
         for button in self._go:
-            button.state(["disabled" if draft.problems else "!disabled"])
-        self.first_focus = controls[0] if controls else self._again if draft.problems else self._go[-1]
+            button.state(["!disabled" if draft.is_readable else "disabled"])
+        self.first_focus = controls[0] if controls else self._go[-1] if draft.is_readable else self._again
         if had_focus.startswith((str(self._top), str(self._counts))) or had_focus == str(self._again):
             self.first_focus.focus_set()
 
@@ -107,7 +107,8 @@ class SourcePage(TitledPage):
             title = "A question" if len(problems) == 1 else f"{len(problems)} questions"
             self.heading("question", f"{title} before going on", f"{name}.  {HOW_TO}")
         else:
-            self.heading("failed", "This file cannot be filled in as it is", name)
+            title = "Nothing was saved" if draft.is_readable else "This file cannot be filled in as it is"
+            self.heading("failed", title, name)
 
     def _show_top(self, draft: Draft) -> list[tk.Widget]:
         """One question at a time, since an answer may settle or change the next."""

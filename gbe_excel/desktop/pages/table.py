@@ -97,9 +97,10 @@ class SourceTable(ttk.Frame):
 
     def _width(self, preview: Preview, column: int) -> int:
         """Titles above the table do not count, as they would widen its first column."""
-        texts = [row.texts[column] for row in preview.rows if row.role is not Role.SKIPPED]
+        rows = [row for row in preview.rows if row.role is not Role.SKIPPED] or preview.rows
+        longest = sorted({row.texts[column][:40] for row in rows}, key=len)[-3:]
         label = role_label(preview.columns[column].role, preview) + "  ▾ AA"
-        needed = max(map(self._fonts["header"].measure, (label, max(texts, key=len, default="")[:40])))
+        needed = max(map(self._fonts["header"].measure, (label, *longest)))
         widest = WIDEST_SKIPPED if preview.columns[column].role is Role.SKIPPED else WIDEST
         return min(needed + 2 * self._px(PADDING), self._px(widest))
 
