@@ -85,7 +85,7 @@ def begin(job: Job, progress: pipeline.Progress) -> Result | Draft:
         places.sample_file().parent.mkdir(parents=True, exist_ok=True)
         write_sample(places.sample_file())
     elif job.file:
-        options = replace(options, like=_earlier_result(job.file))
+        options = _like_last_time(job.file, options)
     draft = look(job, options)
     if draft.preview and draft.preview.is_result:
         return look(job, Options())  # its own record says how it was made
@@ -135,9 +135,16 @@ def _write(job: Job, draft: Draft, progress: pipeline.Progress) -> Result:
     return write_in(places.documents(), f"Saved in Documents, because {reason}.")
 
 
-def _earlier_result(file: Path) -> Path | None:
+def _like_last_time(file: Path, options: Options) -> Options:
+    from gbe_excel.settling import liked_result
+
     is_elsewhere = places.is_temporary(file) or not os.access(file.parent, os.W_OK)
-    return pipeline.earlier_result(file, user_documents_path() if is_elsewhere else None)
+    options = replace(
+        options, like=pipeline.earlier_result(file, user_documents_path() if is_elsewhere else None)
+    )
+    # A habit of making copies must not bring back the names that were hidden last time.
+    earlier = liked_result(options) if options.keep_workbook else None
+    return replace(options, keep_workbook=False) if earlier and earlier.answers.get("anonymous") else options
 
 
 def _source(job: Job) -> str | list[str]:

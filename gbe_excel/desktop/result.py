@@ -37,13 +37,15 @@ class Result:
         about = [whereabouts]
         if report.backup:
             about.append(f"The previous file is kept as {report.backup.name}.")
-        if draft.options.keep_workbook:
+        if draft.preview and draft.preview.options.keep_workbook:
             about.append("As a copy, it holds everything that the original does.")
         if draft.options.like:
             about.append(f"It takes the answers and settings of {Path(draft.options.like).name}.")
         notes = [*report.shortened, *notable(report.provenance.notes)]
         if len(report.model.ratings.critics) == 1:
-            notes.append("To compare with other people, drop their files on this window together with this one.")
+            notes.append(
+                "To compare with other people, drop their files on this window together with this one."
+            )
         return cls(report.output, " ".join(about), draft, notes, digest(report, MOST_ROWS))
 
 

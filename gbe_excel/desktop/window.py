@@ -26,7 +26,7 @@ from gbe_excel.options import Options
 from gbe_excel.output import system
 from gbe_excel.pipeline import Progress
 
-SIZE, SMALLEST = (1120, 670), (920, 500)
+SIZE, SMALLEST = (1120, 670), (1000, 500)
 
 
 class Window(ttk.App):

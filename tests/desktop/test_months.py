@@ -6,7 +6,9 @@ import time
 import openpyxl
 import pytest
 
+from gbe_excel import pipeline
 from gbe_excel.desktop import places
+from gbe_excel.errors import OutputError
 from gbe_excel.sample import SURVEY, write_sample
 
 
@@ -112,3 +114,28 @@ def test_a_damaged_memory_gives_the_safe_default(open_window, stored):
     places.memory_file().parent.mkdir(parents=True)
     places.memory_file().write_text(stored)
     assert open_window().control("A separate").instate(["selected"])
+
+
+def test_names_that_were_hidden_stay_hidden_when_copies_become_the_habit(app, club, folder):
+    app.fill(club)
+    app.click("Adjust")
+    app.click("Hide the names")
+    app.click("Fill the blanks")
+    app.click("Another file")
+    app.click("A copy of mine")
+
+    assert "Club_predictions (3).xlsx" in app.fill(club)
+    book = openpyxl.load_workbook(folder / "Club_predictions (3).xlsx", read_only=True)
+    assert not any("Burton" in row for sheet in book for row in sheet.values)
+    book.close()
+
+
+def test_an_update_that_cannot_be_saved_says_why_and_is_tried_again(app, club, monkeypatch):
+    def refuse(*_):
+        raise OutputError("It is open in another program.")
+
+    app.fill(club)
+    with monkeypatch.context() as patch:
+        patch.setattr(pipeline, "run", refuse)
+        assert "open in another program" in app.click("Update")
+    assert "Updated" in app.click("Update")

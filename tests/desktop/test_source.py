@@ -228,3 +228,12 @@ def test_a_file_that_cannot_be_opened_shows_why_and_no_options(app, folder):
     (problem,) = app.window.jobs[0].outcome.problems
     (label,) = (label for label in app.widgets("TLabel") if label["text"] == problem.message)
     assert label.winfo_containing(label.winfo_rootx() + 300, label.winfo_rooty() + 5) is label
+
+
+def test_a_guessed_encoding_can_be_corrected(app, folder):
+    (source := folder / "klub.csv").write_bytes(SURVEY.replace("Burton", "Łukasz").encode("cp1250"))
+    adjust(app, source)
+    app.enter("Encoding", "windows-1252")
+    assert "£ukasz" in app.drawn("cell")
+    app.enter("Encoding", "windows-1250")
+    assert "Łukasz" in app.drawn("cell")

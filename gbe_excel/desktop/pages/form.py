@@ -1,7 +1,5 @@
 """The options beside the source, in plain words. Each change is tried at once."""
 
-from __future__ import annotations
-
 import tkinter as tk
 from collections.abc import Callable
 from dataclasses import replace
@@ -9,13 +7,14 @@ from typing import Any
 
 import ttkbootstrap as ttk
 
-from gbe_excel.core.nouns import Noun, Nouns
+from gbe_excel.core.nouns import Noun
 from gbe_excel.desktop import colors
-from gbe_excel.desktop.jobs import Draft, Job
+from gbe_excel.desktop.jobs import Job
 from gbe_excel.desktop.pages.fields import Field, KeepingChoice, TickBox
-from gbe_excel.desktop.pages.page import Actions, Scrolled
+from gbe_excel.desktop.pages.page import Actions, Scrolled, show_if
 from gbe_excel.errors import InputError
 from gbe_excel.options import Options
+from gbe_excel.reading.preview import Preview
 
 WIDTH = 268
 # What belongs to one sheet, and so goes when another is chosen.
@@ -55,7 +54,7 @@ class Form(Scrolled):
         self._nouns = (*self._fields(names, "Who rates"), *self._fields(names, "What is rated"))
         self._hint(names, "Such as judge and entry, or chef and dish")
 
-        result = self._section("What to make")
+        self._result_row = result = self._section("What to make")
         self._keeping = KeepingChoice(result, actions.theme, self._keep)
         self._keeping.pack(fill="x")
         self._anonymous = self._tick(
@@ -64,53 +63,47 @@ class Form(Scrolled):
             lambda on: self._set(anonymous=on, keep_workbook=self.in_force.keep_workbook and not on),
         )
 
-    def show(self, draft: Draft) -> None:
-        preview = draft.preview
-        self.in_force = options = preview.options if preview else draft.options
-        sheets = list(preview.sheets) if preview and len(self._job.sources) == 1 else []
-        if preview and len(sheets) > 1 and not preview.is_result:
-            self._sheet.configure(values=sheets)
-            self._sheet.set(preview.sheet or "")
-            self._sheet_row.grid()
-        else:
-            self._sheet_row.grid_remove()
-        if options.encoding or any(note.kind == "Encoding" for note in (preview.notes if preview else ())):
-            self._encoding_row.grid()
-        else:
-            self._encoding_row.grid_remove()
-        scale = options.scale or (preview and preview.scale)
-        nouns = preview.nouns if preview else Nouns()
-        texts = [
-            *([f"{limit:g}" for limit in scale] if scale else ["", ""]),
-            "; ".join(options.missing),
-            *(
-                noun.one if Noun.parse(noun.one) == noun else str(noun)
-                for noun in (nouns.critic, nouns.movie)
-            ),
-        ]
-        for field, text in zip((*self._scale, self._missing, *self._nouns), texts, strict=True):
+    def show(self, preview: Preview) -> None:
+        self.in_force = options = preview.options
+        nouns, is_one_file = preview.nouns, len(self._job.sources) == 1
+        self._sheet.configure(values=preview.sheets)
+        self._sheet.set(preview.sheet or "")
+        has_sheets = is_one_file and len(preview.sheets) > 1 and not preview.is_result
+        is_guessed = any(note.kind == "Encoding" for note in preview.notes)
+        show_if(self._sheet_row, has_sheets)
+        show_if(self._encoding_row, is_guessed or options.encoding is not None)
+
+        scale = options.scale or preview.scale
+        texts = {
+            **dict(zip(self._scale, [f"{limit:g}" for limit in scale] if scale else ["", ""], strict=True)),
+            **dict(zip(self._nouns, map(_as_typed, (nouns.critic, nouns.movie)), strict=True)),
+            self._missing: "; ".join(options.missing),
+            self._encoding: options.encoding or "",
+        }
+        for field, text in texts.items():
             if field.get() == self._shown.get(field, ""):  # what is being typed is left alone
                 field.put(text)
-            self._shown[field] = text
+        self._shown = texts
         self._combine.put(bool(options.combine))
         self._reverse.put(bool(options.reverse))
         self._anonymous.put(bool(options.anonymous))
         self._anonymous.configure(text=f"Hide the names of the {nouns.critic.many}")
-        self._keeping.put(
-            options.keep_workbook, may_keep=not options.anonymous and len(self._job.sources) == 1
-        )
+        self._keeping.put(options.keep_workbook, may_keep=is_one_file and not options.anonymous)
+        show_if(self._result_row, not (preview.is_result and options.keep_workbook))  # a copy stays a copy
 
     def typed(self) -> Options:
         """The options with whatever has been typed since they were shown."""
 
         def is_edited(*fields: Field) -> bool:
-            return any(field.get() != self._shown[field] for field in fields)
+            return any(field.get() != self._shown.get(field, "") for field in fields)
 
         changes: dict[str, Any] = {}
         if is_edited(*self._scale):
             changes["scale"] = self._typed_scale()
         if is_edited(self._missing):
             changes["missing"] = [text.strip() for text in self._missing.get().split(";") if text.strip()]
+        if is_edited(self._encoding):
+            changes["encoding"] = self._encoding.get().strip() or None
         if is_edited(*self._nouns):
             nouns = [field.get().strip() for field in self._nouns]
             changes["nouns"] = [nouns[0] or "critic", nouns[1] or "movie"] if any(nouns) else None
@@ -174,3 +167,8 @@ class Form(Scrolled):
         box = TickBox(section, words, changed)
         box.pack(anchor="w", pady=(self._actions.theme.px(6), 0))
         return box
+
+
+def _as_typed(noun: Noun) -> str:
+    """With its plural only where that is irregular."""
+    return noun.one if Noun.parse(noun.one) == noun else str(noun)

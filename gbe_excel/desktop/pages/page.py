@@ -140,10 +140,15 @@ class Scrolled(ttk.ScrolledFrame):
 def follow(bar: ttk.Scrollbar, first: str | float, last: str | float) -> None:
     """Moves a scrollbar, which is in a grid, and hides it while everything is in sight."""
     bar.set(first, last)
-    if float(first) > 0 or float(last) < 1:
-        bar.grid()
+    show_if(bar, float(first) > 0 or float(last) < 1)
+
+
+def show_if(widget: tk.Widget, is_shown: bool) -> None:
+    """For a widget that has its place in a grid."""
+    if is_shown:
+        widget.grid()
     else:
-        bar.grid_remove()
+        widget.grid_remove()
 
 
 def clear(frame: tk.Misc) -> None:

@@ -1,7 +1,5 @@
 """The source as it will be read: the one place for questions, for faults in the file, and for Adjust."""
 
-from __future__ import annotations
-
 import tkinter as tk
 from dataclasses import replace
 from functools import partial
@@ -12,7 +10,7 @@ import ttkbootstrap as ttk
 from gbe_excel.desktop.jobs import Draft, Job
 from gbe_excel.desktop.pages import reading
 from gbe_excel.desktop.pages.form import Form
-from gbe_excel.desktop.pages.page import Actions, Scrolled, TitledPage, clear
+from gbe_excel.desktop.pages.page import Actions, Scrolled, TitledPage, clear, show_if
 from gbe_excel.desktop.pages.question import Question, is_question
 from gbe_excel.desktop.pages.table import SourceTable
 from gbe_excel.desktop.result import Result, notable
@@ -37,6 +35,7 @@ class SourcePage(TitledPage):
         self.body.columnconfigure(0, weight=1)
         self.body.rowconfigure(0, weight=1)
         main.grid(sticky="nsew")
+        self._form.grid(row=0, column=1, sticky="ns", padx=(px(22), 0))
         main.columnconfigure(0, weight=1)
         main.rowconfigure(2, weight=1)
         self._top = Scrolled(main, most=QUESTION_SHARE)
@@ -59,16 +58,19 @@ class SourcePage(TitledPage):
         if file := job.editable_file:
             self.footer_button("left", "Open the file", lambda: actions.open(file))
         self._again = self.footer_button("left", "Read it again", lambda: self._change(self._draft.options))
+        fill = partial(self._fill, update=False)
         if preview and preview.is_result:
-            self._go = [
-                self.footer_button("right", "Save under a new name", lambda: self._fill(update=False)),
-                self.footer_button("right", "Update", lambda: self._fill(update=True), primary=True),
-            ]
-            return
-        if len(job.sources) > 1:
+            self._proposal = "Update this result?"
+            buttons = {"Save under a new name": fill, "Update": partial(self._fill, update=True)}
+        elif len(job.sources) > 1:
+            self._proposal, buttons = "Combine these files?", {"Combine and fill the blanks": fill}
             self.footer_button("right", "Fill each file by itself", lambda: actions.separate(job))
-        words = "Combine and fill the blanks" if len(job.sources) > 1 else "Fill the blanks"
-        self._go = [self.footer_button("right", words, lambda: self._fill(update=False), primary=True)]
+        else:
+            self._proposal, buttons = "Is this how to read it?", {"Fill the blanks": fill}
+        self._go = [
+            self.footer_button("right", words, command, primary=words == list(buttons)[-1])
+            for words, command in buttons.items()
+        ]
 
     def undo(self) -> None:
         if self._earlier and not self._is_looking:
@@ -81,16 +83,14 @@ class SourcePage(TitledPage):
             clear(frame)
         self._show_heading(draft)
         controls = self._show_top(draft)
-        self._form.show(draft)
+        show_if(self._form, draft.preview is not None)
         self._table.show(draft.preview, {cell for problem in draft.problems for cell in problem.cells})
         if preview := draft.preview:
-            self._form.grid(row=0, column=1, sticky="ns", padx=(self.px(22), 0))
-            reading.counts(self._counts, self.theme, preview).pack(side="left")
+            self._form.show(preview)
             self._add_layout_buttons(preview.swap, preview.layouts)
+            reading.counts(self._counts, self.theme, preview).pack(side="left")
             if not draft.problems:
                 reading.add_notes(self._notes, self.theme, preview.description, notable(preview.notes))
-        else:
-            self._form.grid_remove()
         self.prose = self._top if draft.problems else self._notes
         self._undo.state(["!disabled" if self._earlier else "disabled"])
         for button in self._go:
@@ -102,7 +102,7 @@ class SourcePage(TitledPage):
     def _show_heading(self, draft: Draft) -> None:
         name, problems = self._job.name, draft.problems
         if not problems:
-            self.heading("reading", "Is this how to read it?", f"{name}.  {HOW_TO}")
+            self.heading("reading", self._proposal, f"{name}.  {HOW_TO}")
         elif is_question(problems[0]):
             title = "A question" if len(problems) == 1 else f"{len(problems)} questions"
             self.heading("question", f"{title} before going on", f"{name}.  {HOW_TO}")

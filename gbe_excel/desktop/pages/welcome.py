@@ -10,7 +10,7 @@ from gbe_excel.desktop.memory import Recent
 from gbe_excel.desktop.pages.fields import KeepingChoice
 from gbe_excel.desktop.pages.page import MARGIN, Actions, Page, Scrolled
 
-SIDE_WIDTH = 350
+SIDE_WIDTH = 420
 PROMISE = (
     "Each blank becomes a live formula: the overall mean, corrected for who is rating and for what is rated."
 )
