@@ -15,6 +15,7 @@ from gbe_excel.core.ratings import Codes, Floats, Objects, Ratings
 from gbe_excel.core.stored import SHEET_KEYS, Record, Settings
 from gbe_excel.models.baseline import Baseline
 from gbe_excel.models.ranking import Ranking
+from gbe_excel.workbook import theme
 from gbe_excel.workbook.live import Live
 
 if TYPE_CHECKING:
@@ -109,6 +110,12 @@ class Content:
         ratings, model = self.ratings, self.model
         figures = ratings.movie_codes, ratings.movie_counts, model.movie_totals, model.movie_bias
         return Side("movie", self.provenance.nouns.movie, "b_i", np.array(ratings.movies, object), *figures)
+
+    @cached_property
+    def rating_style(self) -> theme.Style:
+        """As typed, unless the decimals would overflow the column."""
+        values = self.ratings.values
+        return theme.AS_GIVEN if (values == values.round(4)).all() else theme.FINE
 
     @property
     def sides(self) -> tuple[Side, Side]:

@@ -128,7 +128,7 @@ def _biases(survey):
                 survey.bias(axis, place),
                 "few" if len(given) < survey.few_below else None,
             ]
-    return "Biases", lambda row, column: row >= 7 and column <= 17, rows
+    return "Biases", lambda row, column: row >= 7 and column not in (1, 10), rows
 
 
 def _recommendations(survey):

@@ -142,7 +142,7 @@ def test_charts_carry_alt_text_and_the_values_of_their_cells(paths, name):
     archive, sheets = zipfile.ZipFile(paths[name]), cell_values(paths[name])
     parts = {part: archive.read(part).decode() for part in archive.namelist()}
     charts = [xml for part, xml in parts.items() if part.startswith("xl/charts/chart")]
-    assert len(charts) == len(re.findall(r'name="Chart \d+" descr="[^"]+"', "".join(parts.values()))) == 5
+    assert len(charts) == len(re.findall(r'name="Chart \d+" descr="[^"]+"', "".join(parts.values()))) == 6
     for xml in charts:
         references = re.findall(r"<c:f>(\w+)!([^<]+)</c:f>(.*?)</c:(?:num|str)Ref>", xml)
         assert references

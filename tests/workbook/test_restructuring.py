@@ -195,7 +195,7 @@ def assert_highlights(office, path, survey):
 
 def test_the_unused_room_prints_no_page_and_no_cell_overflows(office):
     pages = office.printed_pages(write(Survey.sample(), office.folder / "printed.xlsx"))
-    assert all(re.search(r"Burton|Param|Shipra|Xingjia|RMSE|survey.csv|Check", page) for page in pages)
+    assert all(re.search(r"Burton|Param|Shipra|Xingjia|RMSE|survey.csv|typed over", page) for page in pages)
     assert not re.search(r"###|#[A-Z]+[!?/]|Err:", "".join(pages))
 
 
@@ -203,7 +203,7 @@ def test_the_unused_room_prints_no_page_and_no_cell_overflows(office):
 def test_nothing_prints_below_8_points_and_summary_takes_one_page(office, name):
     path = write(SURVEYS[name], office.folder / f"print {name}.xlsx")
     assert [page.split()[-5] for page in office.printed_pages(path)[:2]] == ["Summary", "MovieRatings"]
-    zoom = 10  # pdftohtml gives whole points
+    zoom = 3  # the most that pdftohtml takes; it gives whole points
     command = [
         "pdftohtml",
         "-xml",

@@ -51,7 +51,7 @@ class Grid(Shape):
     def write_ratings(self, sheet: Sheet) -> None:
         content = self.content
         around = headings.Headings(content, self.ratings, content.movies.names)
-        around.size(sheet, theme.LEFT | theme.AS_TYPED, theme.AS_GIVEN)
+        around.size(sheet, theme.LEFT | theme.AS_TYPED, content.rating_style)
         sheet.put(around.corner, content.provenance.critic_header, headings.CORNER | theme.AS_TYPED)
         self._write_cells(sheet)
         around.follow_titles(sheet)
@@ -63,7 +63,7 @@ class Grid(Shape):
         critics, movies = map(len, content.sides)
         sheet.fill(grid.above.sized(1, movies), content.movies.names, [headings.TITLE | theme.AS_TYPED])
         sheet.fill(grid.left.sized(critics), content.critics.names, [theme.LEFT | theme.AS_TYPED])
-        sheet.fill(grid.sized(critics, movies), self.values, [theme.AS_GIVEN])
+        sheet.fill(grid.sized(critics, movies), self.values, [content.rating_style])
         for right in range(movies, grid.width):
             sheet.put(grid.cell(-1, right), "", headings.SPARE_TITLE | theme.AS_TYPED)
         for room, side, line in (

@@ -106,6 +106,10 @@ def second_calculation(shape: Shape, desk: Desk, values: Floats) -> list[Check]:
         ),
     )
     is_sum_right = f"ABS(SUM(predictions)-SUM(ratings)-{total.formula})<COUNT(predictions)*{tiny}"
+    by_sum = desk.figure(
+        "After an insertion on {Predictions}: its cells, if their sum is right",
+        Live(f'IF({total.formula}="","",IF({is_sum_right},COUNT(predictions),0))', ""),
+    )
     carried, filled = len(content.ratings), int((is_blank & is_right).sum())
     right = [
         if_aligned(
@@ -114,7 +118,7 @@ def second_calculation(shape: Shape, desk: Desk, values: Floats) -> list[Check]:
         if_aligned(
             "Estimates that a second calculation gives too",
             Live(f'SUM((ratings="")*{agrees})', filled),
-            f"IF({is_sum_right},COUNT(predictions),0)",
+            by_sum.formula,
         ),
     ]
     misnamed = (

@@ -128,7 +128,7 @@ class LinkedGrid(Grid):
             (grid.sized(run, grid.width), self.values[:run], critics[:1]),
             (grid.below(run), self.values[run:], critics[run:]),
         ):
-            sheet.fill(area, values, [theme.AS_GIVEN], self._readings(lines))
+            sheet.fill(area, values, [content.rating_style], self._readings(lines))
         self._write_names(sheet, content.critics, grid.left, [theme.LEFT, theme.LEFT])
         self._write_names(sheet, content.movies, grid.above, [headings.TITLE, headings.SPARE_TITLE])
 

@@ -62,7 +62,7 @@ class List(Shape):
         content, table = self.content, self._table
         name_style, widths = theme.LEFT | theme.AS_TYPED, {"rating": 80}
         sheet.fill(
-            self.ratings.sized(len(self._order)), content.ratings.values[self._order], [theme.AS_GIVEN]
+            self.ratings.sized(len(self._order)), content.ratings.values[self._order], [content.rating_style]
         )
         for side in content.sides:
             numbers, names, codes = table[f"{side.key}_number"], table[side.key], self._codes(side)
@@ -76,7 +76,7 @@ class List(Shape):
         for key, title in zip(KEYS, stored.LIST_HEADER, strict=True):
             is_name = key in ("critic", "movie")
             sheet.put(table[key].cell(-1), title, theme.HEADER | (theme.LEFT if is_name else theme.RIGHT))
-            sheet.width(table[key], widths[key], name_style if is_name else theme.AS_GIVEN)
+            sheet.width(table[key], widths[key], name_style if is_name else content.rating_style)
         printed = table.header.sized(self._rows + 1, len(KEYS))
         page.set_up(sheet, printed, sum(widths.values()), table.header, gridlines=True)
 

@@ -80,6 +80,7 @@ def _write_table(sheet: Sheet, workings: Workings, side: Side) -> int:
     sheet.fill(table["number"].below(len(side)), [], [theme.SERIAL], spare)
     for column_key, column in columns.items():
         sheet.column(table[column_key], column)
+    sheet.highlight(table["number"], f'{at["name"]}=""', theme.UNSEEN)
     sheet.rule_rows(table.body, table["name"])
     return numbers.width + sum(column.width for column in columns.values())
 

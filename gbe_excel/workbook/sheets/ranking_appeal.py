@@ -59,7 +59,7 @@ def write(sheet: Sheet, workings: Workings, header: Area) -> Table:
                 critics.noun.title, name.formula, name.value, *sheet.name_look(critics.names, 260, 170)
             ),
             "rating": column(
-                "Rating", f"INDEX(ratings,{rater.formula},{number.formula})", given, theme.AS_GIVEN
+                "Rating", f"INDEX(ratings,{rater.formula},{number.formula})", given, content.rating_style
             ),
             "correction": column(
                 "Correction", f"-INDEX({harshness},{rater.formula})", correction, theme.BIAS

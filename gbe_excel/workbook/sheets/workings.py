@@ -6,7 +6,7 @@ from gbe_excel.workbook.workings import Workings
 from gbe_excel.workbook.writer import Sheet
 
 COLUMNS = {"Check": 340, "Found": 110, "Expected": 110, "Result": 66, "If it fails": 490}
-FIGURE = theme.AS_GIVEN | theme.RULE
+FIGURE = {"align": "right"} | theme.RULE
 
 
 def write(sheet: Sheet, workings: Workings) -> None:

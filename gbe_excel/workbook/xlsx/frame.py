@@ -12,6 +12,7 @@ from gbe_excel.workbook.xlsx.package import NO_CELLS, Package
 from gbe_excel.workbook.xlsx.rows import Rows
 
 _SHEET_DATA = re.compile(rb"<sheetData/>|<sheetData>.*</sheetData>", re.S)
+_SPARE_ROW = 500  # of the first sheet
 # Titles such as 1917 are text on purpose, and neighbouring formulas may differ. Excel heeds only one entry.
 _IGNORED = b'numberStoredAsText="1" formula="1" formulaRange="1" twoDigitTextYear="1" emptyCellReference="1"'
 
@@ -46,9 +47,8 @@ class Frame:
         """`rows` has an item for each sheet, and their styles are places in `formats`."""
         sheets = [Checked(sheet) for sheet in self.xlsx.worksheets()]
         # XlsxWriter numbers the styles that it sees in use, so each stands on a row that is then taken out.
-        spare_row = 1 + max(item.row + item.height for item in rows[0].contents)
         for column, cell_format in enumerate(formats):
-            sheets[0].write_blank(spare_row, column, None, cell_format)
+            sheets[0].write_blank(_SPARE_ROW, column, None, cell_format)
         for sheet in sheets:
             sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
         self.xlsx.close()
@@ -56,7 +56,9 @@ class Frame:
         with ZipFile(self._file) as archive:
             parts = {name: archive.read(name) for name in archive.namelist()}
         by_part = {f"xl/worksheets/sheet{number}.xml": cells for number, cells in enumerate(rows, 1)}
-        found = re.findall(rb'<c r="[A-Z]+%d"(?: s="(\d+)")?/>' % (spare_row + 1), parts[next(iter(by_part))])
+        found = re.findall(
+            rb'<c r="[A-Z]+%d"(?: s="(\d+)")?/>' % (_SPARE_ROW + 1), parts[next(iter(by_part))]
+        )
         if len(found) != len(formats):
             raise RuntimeError(f"XlsxWriter numbered {len(found)} of {len(formats)} styles")
         for name, cells in by_part.items():
