@@ -48,12 +48,7 @@ def cell_values(path):
         lines = book.get_sheet_by_name(name, load_merged_cells=False).to_python(
             skip_empty_area=False, preserve_errors=True
         )
-        sheets[name] = {
-            (row, column): value.value if isinstance(value, CellError) else value
-            for row, line in enumerate(lines, 1)
-            for column, value in enumerate(line, 1)
-            if value != ""
-        }
+        sheets[name] = _by_cell(lines)
     book.close()
     return sheets
 
@@ -70,13 +65,18 @@ def _formualizer_values(path):
     engine = formualizer.load_workbook(str(path))
     engine.evaluate_all()
     book = openpyxl.load_workbook(path, read_only=True)
-    sheets = {}
-    for sheet in book:
-        cells = ((cell.row, cell.column) for row in sheet for cell in row if cell.value is not None)
-        values = {cell: engine.get_value(sheet.title, *cell) for cell in cells}
-        sheets[sheet.title] = {cell: value for cell, value in values.items() if value not in (None, "")}
+    areas = [formualizer.RangeAddress(sheet.title, 1, 1, sheet.max_row, sheet.max_column) for sheet in book]
     book.close()
-    return sheets
+    return {area.sheet: _by_cell(engine.sheet(area.sheet).get_values(area)) for area in areas}
+
+
+def _by_cell(lines):
+    return {
+        (row, column): value.value if isinstance(value, CellError) else value
+        for row, line in enumerate(lines, 1)
+        for column, value in enumerate(line, 1)
+        if value not in (None, "")
+    }
 
 
 class LibreOffice:

@@ -196,7 +196,7 @@ class Sheet:
 
     def fit_lines(self, lines: int) -> None:
         """Makes the usual row tall enough for this many lines."""
-        self.row_pixels = max(self.row_pixels, theme.ROW_PIXELS + (lines - 1) * theme.WRAPPED_LINE_PIXELS)
+        self.row_pixels = max(self.row_pixels, theme.ROW_PIXELS + (lines - 1) * theme.LINE_PIXELS)
         self.xlsx.set_default_row(self.row_pixels * _POINTS_PER_PIXEL)
 
     def name_look(self, names: Iterable[str], widest: int, at_least: int = 110) -> tuple[Style, int]:

@@ -1,6 +1,7 @@
 """Whatever is typed, the workbook either follows or says that it cannot."""
 
 from dataclasses import replace
+from functools import lru_cache
 from statistics import mean
 
 import openpyxl
@@ -63,7 +64,7 @@ REPORTED = {
     "a rating off the scale": ("MovieRatings", "C2", 44, "off the scale"),
     "a scale that leaves ratings out": ("Summary", "B20", 4, "off the scale"),
     "a critic below the room": ("MovieRatings", "A38", "Late", "run the tool on this file again"),
-    "a rating far beyond the room": ("MovieRatings", "ZZ900", 3, "run the tool on this file again"),
+    "a rating far beyond the room": ("MovieRatings", "BZ300", 3, "run the tool on this file again"),
     "negative damping": ("Summary", "B21", -1, "setting"),
     "text for a setting": ("Summary", "B19", "one", "setting"),
     "an estimate typed over": ("Predictions", "F10", 3, "on Predictions"),
@@ -124,14 +125,20 @@ def keystrokes(survey):
     }
 
 
+loaded = lru_cache(1)(openpyxl.load_workbook)
+
+
 def type_into(source, sheets, target):
-    book = openpyxl.load_workbook(source)
-    for name, cells in sheets.items():
-        for address, value in cells.items():
-            book[name][address] = value
-            if isinstance(value, str):
-                book[name][address].data_type = "s"  # as in the text-formatted cells that take names
+    book = loaded(source)
+    typed = {book[name][address]: value for name, cells in sheets.items() for address, value in cells.items()}
+    before = {cell: cell.value for cell in typed}
+    for cell, value in typed.items():
+        cell.value = value
+        if isinstance(value, str):
+            cell.data_type = "s"  # as in the text-formatted cells that take names
     book.save(target)
+    for cell, value in before.items():
+        cell.value = value
     return target
 
 

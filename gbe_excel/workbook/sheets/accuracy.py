@@ -96,7 +96,7 @@ def _write_scores(sheet: Sheet, workings: Workings, evaluation: Evaluation) -> N
         title="Typical error on hidden ratings",
         axis="Rating points; shorter is better",
         alt_text="Bar chart of each method's RMSE. The table has the figures.",
-        min=0,
+        **charts.axis_from(0, rmse.max() or 1),
     )
 
 

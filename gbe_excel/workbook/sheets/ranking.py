@@ -88,7 +88,7 @@ def draw_leaders(sheet: Sheet, workings: Workings, corner: Area, size: tuple[int
             "Bar chart of the leading {movies}. The table on {Ranking} has the figures."
         ),
         crossing="min",
-        min=workings.content.ratings.scale.low,
+        **charts.axis_from(*workings.content.ratings.scale),
     )
 
 

@@ -1,7 +1,9 @@
 """Summary: a one-page report, with the settings and the way to the other sheets below it."""
 
+from collections import defaultdict
 from dataclasses import replace
 from datetime import date
+from itertools import count
 
 from gbe_excel.core import stored
 from gbe_excel.workbook import formulas, page, theme
@@ -88,7 +90,7 @@ def _write_findings(sheet: Sheet, workings: Workings) -> None:
             lines=1 + (down == 1),
         )
     for row in range(FINDINGS_ROW + 1 + len(findings), NOTES_ROW):
-        sheet.height(sheet.at(row), 14)
+        sheet.height(sheet.at(row), 8)
     height = sum(sheet.pixels(row) for row in range(FINDINGS_ROW, NOTES_ROW))
     ranking.draw_leaders(
         sheet, workings, sheet.at(FINDINGS_ROW, CHART_COLUMN), (sum(WIDTHS[CHART_COLUMN:]) - 2, height - 6)
@@ -99,7 +101,10 @@ def _write_notes(sheet: Sheet, workings: Workings) -> None:
     """The reading notes that could change the result, and what a large result leaves out."""
     content = workings.content
     shown: list[str] = []
-    notes = [str(note) for note in content.provenance.notes if note.matters]
+    # One of each kind comes first, so that many repeats do not hide a skipped column.
+    turns: defaultdict[str, count[int]] = defaultdict(count)
+    matter = (note for note in content.provenance.notes if note.matters)
+    notes = list(map(str, sorted(matter, key=lambda note: next(turns[note.kind]))))
     while (
         notes and len(shown) < MOST_NOTES and (not shown or len("".join([*shown, notes[0]])) <= LONGEST_NOTES)
     ):
@@ -145,7 +150,7 @@ def _write_guide(sheet: Sheet, at: Area) -> None:
     for down, other in enumerate(sheet.book.sheets[1:], 1):
         sheet.link(at.cell(down), other.at(0), other.title, theme.LINK | theme.RULE)
         sheet.put(at.cell(down, 1), other.guide, theme.RULE)
-        sheet.height(at.cell(down), theme.LINE_PIXELS)
+        sheet.height(at.cell(down), theme.ROW_PIXELS - 2)
 
 
 def _write_figures(sheet: Sheet, workings: Workings, at: Area) -> None:

@@ -164,6 +164,7 @@ class Standings:
     def leaders(self) -> tuple[charts.Cells, charts.Cells, charts.Cells]:
         """What the charts show: labels, scores and margins."""
         content, movies = self._content, self._content.movies
+        low, high = content.ratings.scale  # a bar that is not in use lies far off the axis
         bars = min(len(movies) + 1, self._shape.slots["movie"], MOST_LEADERS)
         table = self._desk.small_table(("label", "score", "margin", "number"), bars)
         codes, bar = (
@@ -181,7 +182,7 @@ class Standings:
             ),
             "number": ("No.", number, codes + 1),
         }
-        for key, empty, nothing in (("score", "lowest-1", content.ratings.scale.low - 1), ("margin", "0", 0)):
+        for key, empty, nothing in (("score", "2*lowest-highest", 2 * low - high), ("margin", "0", 0)):
             values = np.pad(
                 np.nan_to_num(self._values[movies][key][codes]),
                 (0, bars - len(codes)),
