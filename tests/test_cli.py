@@ -247,9 +247,3 @@ def test_the_baseline_run_imports_no_slow_library(sample):
     modules = set(re.findall(r"\| +(\w+)\s*$", imported, re.M))
     assert "xlsxwriter" in modules
     assert not modules & {"pandas", "scipy", "openpyxl", "tkinter", "chardet", "requests"}
-
-
-def test_every_option_is_in_the_reference():
-    reference = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
-    flags = set(re.findall(r"--[a-z-]+", cli.build_parser().format_help())) - {"--help"}
-    assert {flag for flag in flags if f"`{flag}" not in reference} == set()

@@ -91,7 +91,10 @@ def test_the_first_formula_that_anyone_checks(book):
 
 
 def test_formulas_keep_within_what_excel_2007_opens(paths):
-    written = formulas(openpyxl.load_workbook(paths["taste"]))
+    book = openpyxl.load_workbook(paths["taste"])
+    written = formulas(book)
+    rules = [rule for sheet in book for area in sheet.conditional_formatting for rule in area.rules]
+    assert max(len(rule.formula[0]) for rule in rules) <= 300
     assert max(written, key=len)[300:] == ""
     for formula in {re.sub(r"\d+", "1", text) for text in written}:
         tokens = Tokenizer(formula).items

@@ -170,9 +170,17 @@ class Grid(Shape):
     def result_checks(self, desk: Desk, is_unedited: Live) -> list[Check]:
         return grid_checks.second_calculation(self, desk, self.values)
 
-    def reminder(self) -> Live:
+    def reminder(self, desk: Desk) -> Live:
+        corner = self.predictions.cell().ref
+        in_place = Live(f"IF(AND({grid_checks.IS_ALIGNED},ROW({corner})=2,COLUMN({corner})=2),1,0)", 1)
+        desk.figure("1 until a line is inserted on {Predictions}", in_place, "highlights_follow")
+        frozen = " The highlights cannot follow edits after an insertion: run the tool again."
         grown = (
-            f"COUNT({self.biases[side.key]['bias'].below(len(side)).ref})>0" for side in self.content.sides
+            f"COUNT({self.biases[side.key]['bias'].below(len(side)).ref})" for side in self.content.sides
         )
-        advice = " Names that you added lie outside the print areas: before printing, run the tool again."
-        return when(Live(f"OR({','.join(grown)})", False), advice)
+        unprinted = " Added names lie outside the print areas: before printing, run the tool again."
+        return when(
+            Live("highlights_follow+is_unedited=0", False),
+            frozen,
+            when(Live("+".join(grown) + ">0", False), unprinted),
+        )

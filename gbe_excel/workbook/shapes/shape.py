@@ -108,7 +108,7 @@ class Shape(ABC):
     def result_checks(self, desk: Desk, is_unedited: Live) -> list[Check]:
         """That the results are still right."""
 
-    def reminder(self) -> Live | str:
+    def reminder(self, desk: Desk) -> Live | str:
         """What needs another run although every figure is right."""
         return ""
 

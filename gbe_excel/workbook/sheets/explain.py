@@ -53,7 +53,8 @@ def write(sheet: Sheet, workings: Workings) -> None:
 
 def _write_choice(sheet: Sheet, workings: Workings, cell: Area, chosen: Chosen) -> None:
     key = chosen.side.key
-    sheet.put(cell.left, f"Choose the {chosen.side.noun.one}", theme.LEFT | theme.BOLD)
+    article = "an" if chosen.side.noun.one.lower().startswith(tuple("aeio")) else "a"
+    sheet.put(cell.left, f"Choose {article} {chosen.side.noun.one}", theme.LEFT | theme.BOLD)
     # A text cell keeps 007 and =1+1 as they are picked.
     sheet.put(cell, chosen.name.value, theme.INPUT | theme.LEFT | theme.BOLD | theme.AS_TYPED)
     sheet.height(cell, 26)

@@ -10,7 +10,6 @@ from gbe_excel.output.pairs import rests_on_few
 from gbe_excel.workbook import formulas, page, theme
 from gbe_excel.workbook.live import Live, when
 from gbe_excel.workbook.shapes import headings
-from gbe_excel.workbook.shapes.grid_checks import IS_ALIGNED
 from gbe_excel.workbook.shapes.shape import Shape
 from gbe_excel.workbook.sheets.declaration import FRONT, Declaration
 from gbe_excel.workbook.workings import Workings
@@ -108,8 +107,7 @@ def _follow_edits(sheet: Sheet, workings: Workings) -> None:
     Google Sheets drops the rules that read another sheet, so none may count on an earlier one.
     """
     grid, desk, (critics, movies) = workings.shape.predictions, workings.desk, workings.content.sides
-    cell, corner = grid.first, grid.cell().local
-    critic, movie = f"ROW()-ROW({corner})+1", f"COLUMN()-COLUMN({corner})+1"
+    cell, critic, movie = grid.first, "ROW()-1", "COLUMN()-1"
     biases, counts = (
         [
             f"INDEX({desk.by_number(side, key)},{number})"
@@ -117,20 +115,20 @@ def _follow_edits(sheet: Sheet, workings: Workings) -> None:
         ]
         for key in ("bias", "rated")
     )
-    is_rated = f"ISNUMBER(INDEX(ratings,{critic},{movie}))"
+    rating = f"INDEX(ratings,{critic},{movie})"
     is_limited, is_few = (
         formulas.is_limited(formulas.raw_estimate(*biases), cell),
         formulas.is_few(f"MIN({','.join(counts)})"),
     )
     sheet.highlight(grid, f'{cell}=""', theme.RATED)
     for tests, look in (
-        ([is_rated], RATED),
-        ([f"NOT({is_rated})", is_limited, is_few], ESTIMATED + 3),
-        ([f"NOT({is_rated})", is_limited], ESTIMATED + 2),
-        ([f"NOT({is_rated})", is_few], ESTIMATED + 1),
-        ([f"NOT({is_rated})"], ESTIMATED),
+        ([f"ISNUMBER({rating})"], RATED),
+        ([f'{rating}=""', is_limited, is_few], ESTIMATED + 3),
+        ([f'{rating}=""', is_limited], ESTIMATED + 2),
+        ([f'{rating}=""', is_few], ESTIMATED + 1),
+        ([f'{rating}=""'], ESTIMATED),
     ):
-        sheet.highlight(grid, f"AND({IS_ALIGNED},ISNUMBER({cell}),{','.join(tests)})", LOOKS[look])
+        sheet.highlight(grid, f"AND(highlights_follow=1,ISNUMBER({cell}),{','.join(tests)})", LOOKS[look])
 
 
 def _draw_legend(sheet: Sheet) -> int:

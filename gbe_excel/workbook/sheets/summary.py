@@ -81,14 +81,8 @@ def _write_findings(sheet: Sheet, workings: Workings) -> None:
     findings, pixels = summary_findings.findings(workings), sum(WIDTHS[1 : CHART_COLUMN - 1])
     for down, (label, sentence) in enumerate(findings.items(), 1):
         sheet.put(header.cell(down), workings.content.say(label), ROW | theme.BOLD | theme.WRAP)
-        page.paragraph(
-            sheet,
-            header.cell(down, 1).sized(1, header.width - 1),
-            sentence,
-            ROW,
-            pixels,
-            lines=1 + (down == 1),
-        )
+        area = header.cell(down, 1).sized(1, header.width - 1)
+        page.paragraph(sheet, area, sentence, ROW, pixels, lines=2)  # an edit may bring a longer name
     for row in range(FINDINGS_ROW + 1 + len(findings), NOTES_ROW):
         sheet.height(sheet.at(row), 8)
     height = sum(sheet.pixels(row) for row in range(FINDINGS_ROW, NOTES_ROW))

@@ -47,7 +47,7 @@ class Checks:
             f'INDEX({self.table["remedy"].ref},MATCH("Fails",{results},0))',
             self._content.say(failed[0].remedy) if failed else "",
         )
-        reminder = desk.figure("Checks: a reminder", joined(shape.reminder()))
+        reminder = desk.figure("Checks: a reminder", joined(shape.reminder(desk)))
         self.banner = when(
             Live(f'COUNTIF({results},"OK")={len(self.listed)}', not failed),
             joined(f"{PASS_MARK} All checks pass.", reminder),
