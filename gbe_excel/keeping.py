@@ -20,7 +20,7 @@ from gbe_excel.workbook.xlsx.hosting.parts import Workbook
 from gbe_excel.workbook.xlsx.hosting.references import dependence
 from gbe_excel.workbook.xlsx.package import Package
 
-Reread = Callable[..., Ratings]  # gives the source's ratings under other options
+Reread = Callable[[Options], Ratings]  # gives the source's ratings under other options
 
 
 def host_of(reading: Reading, options: Options) -> tuple[Host | None, tuple[str, ...]]:
@@ -54,7 +54,7 @@ def host_of(reading: Reading, options: Options) -> tuple[Host | None, tuple[str,
     return None, tuple(said)
 
 
-def build_into(host: Host, content: Content, reread: Reread) -> tuple[Package, Content]:
+def build_into(host: Host, content: Content, options: Options, reread: Reread) -> tuple[Package, Content]:
     """The whole result, and the content with a note for each thing that could not be carried."""
     package, notes, frozen = build(content), [], list[str]()
     with damage_as_message(), host.archive:
@@ -64,10 +64,15 @@ def build_into(host: Host, content: Content, reread: Reread) -> tuple[Package, C
         if saved := host.saved:
             new = Workbook.of(package)
             frozen, broken = dependence(host, saved, new)
-            notes += [*_typed_over_values(host, content, reread), *leftovers.find(host, saved, new), *broken]
+            notes += [
+                *_typed_over_values(host, content, options, reread),
+                *leftovers.find(host, saved, new),
+                *broken,
+            ]
         names = None
         if content.record.answers.get("anonymous") and (notes or is_grafted):
-            names = privacy.name_pattern({*reread(anonymous=False).critics} - {*content.ratings.critics})
+            named = reread(replace(options, anonymous=False))
+            names = privacy.name_pattern({*named.critics} - {*content.ratings.critics})
             notes = [replace(note, text=names.sub("…", note.text)) for note in notes]
         if notes:
             found = replace(content.provenance, notes=(*content.provenance.notes, *notes))
@@ -79,7 +84,7 @@ def build_into(host: Host, content: Content, reread: Reread) -> tuple[Package, C
     return package, content
 
 
-def _typed_over_values(host: Host, content: Content, reread: Reread) -> Iterator[Note]:
+def _typed_over_values(host: Host, content: Content, options: Options, reread: Reread) -> Iterator[Note]:
     """Their sheet is what counts. If our copy of it was edited too, says where the two disagree."""
     saved = host.saved
     if not saved or saved.record.link != stored.BY_VALUES or host.is_as_written:
@@ -88,7 +93,7 @@ def _typed_over_values(host: Host, content: Content, reread: Reread) -> Iterator
     if not ours or not theirs:
         return
     try:
-        copy = reread(sheet=ours)
+        copy = reread(Options(sheet=ours, scale=options.scale))
     except InputError as error:
         text = f"This sheet was edited, but only “{theirs}” is read. {error.problems[0].message}"
         yield Note(leftovers.KIND, text, ours, matters=True)

@@ -83,8 +83,8 @@ def run(
         advance(0)
         return advance
 
-    def reread(**changed: Any) -> Ratings:
-        return _read(source, replace(options, **changed), MOST_LIST_ROWS)[0].ratings
+    def reread(other: Options) -> Ratings:
+        return _read(source, other, MOST_LIST_ROWS)[0].ratings
 
     files = [
         Path(part)
@@ -117,7 +117,7 @@ def run(
     if host:
         from gbe_excel.keeping import build_into
 
-        package, content = build_into(host, content, reread)
+        package, content = build_into(host, content, options, reread)
     else:
         package = workbook.build(content)
 
@@ -209,7 +209,8 @@ def _content(reading: Reading, like: Saved | None, options: Options, host: Host 
     provenance = settling.provenance(reading, like, options, settings)
     model = Baseline(reading.ratings, settings.critic_damping, settings.movie_damping)
     _inform(model, settings, provenance)
-    link_sheet = provenance.sheet if host and provenance.whole_sheet else None
+    is_linked = host is not None and provenance.whole_sheet is not None
+    link_sheet = next(iter(provenance.stacked_sheets), provenance.sheet) if is_linked else None
     content = Content(
         model,
         settings,

@@ -4,8 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
 from gbe_excel.core.nouns import Nouns
 from gbe_excel.core.ratings import Codes, Objects
+
+_ROWS_BETWEEN = 20
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,19 @@ class FoundCells:
     rows: Codes  # zero-based and ascending, as are the columns
     columns: Codes
     values: Objects  # each a float or a str; "" is an empty cell
+
+
+def stacked(sheets: Mapping[str, FoundCells]) -> tuple[FoundCells, dict[str, range]]:
+    """One below another, each with some empty rows of its own; and the rows that each takes up."""
+    columns = np.unique(np.concatenate([found.columns for found in sheets.values()]))
+    places, rows, blocks, top = {}, [], [], 0
+    for title, found in sheets.items():
+        places[title] = range(top, top + int(found.rows[-1]) + 1 + _ROWS_BETWEEN)
+        rows.append(found.rows + top)
+        blocks.append(np.full((len(found.rows), len(columns)), "", object))
+        blocks[-1][:, columns.searchsorted(found.columns)] = found.values
+        top = places[title].stop
+    return FoundCells(np.concatenate(rows), columns, np.concatenate(blocks)), places
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +85,8 @@ class Provenance:
     answers: Mapping[str, Any] = field(default_factory=dict)  # the options that repeat this reading
     leaves_something_out: bool = False  # a column was skipped, or a sheet went unread
     side_columns: tuple[SideColumn, ...] = ()
-    # These two are for --keep-workbook alone, since they hold private columns.
+    # These are for --keep-workbook alone, since they hold private columns.
     whole_sheet: FoundCells | None = None  # every filled row and column of the sheet that was read
+    # Where tables of one workbook were combined: the rows of `whole_sheet` that each sheet takes up.
+    stacked_sheets: Mapping[str, range] = field(default_factory=dict)
     grid: SourceGrid | None = None  # None for words, a long table, or ratings that were converted

@@ -47,7 +47,10 @@ class Saved:
     def defaults(self) -> dict[str, Any]:
         """The options for reading this result itself."""
         if self.source_sheet:
-            return self.answers | {"sheet": self.source_sheet, "keep_workbook": True}
+            reads_all = self.answers.get("combine") and "sheet" not in self.answers
+            return (
+                self.answers | {"keep_workbook": True} | ({} if reads_all else {"sheet": self.source_sheet})
+            )
         nouns = self.record.nouns
         words = {"nouns": (str(nouns.critic), str(nouns.movie))} if nouns != Nouns() else {}
         return words | ({"scale": tuple(self.scale)} if self.scale else {})

@@ -70,7 +70,7 @@ class Opened:
             raise InputError(Problem(f"There is no sheet {quoted(options.sheet)}.", choices=tuple(choices)))
         if options.sheet:
             return [self.sheet_called(options.sheet)]
-        if self.saved:
+        if self.saved and not (self.saved.source_sheet and options.combine):
             return [self.saved.source_sheet or self.saved.ratings_sheet]
         sheets: list[str | None] = [*self.their_sheets]
         usual = self.sheet_called(RATINGS_SHEET)

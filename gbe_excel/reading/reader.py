@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from gbe_excel.core.provenance import Note, Provenance
+from gbe_excel.core.provenance import Note, Provenance, stacked
 from gbe_excel.core.ratings import Ratings
 from gbe_excel.core.saved import Saved
 from gbe_excel.errors import Choice, InputError, Problem
@@ -240,6 +240,11 @@ class Request:
         whole_sheet = (
             (first if is_one_sheet else whole).cells.trimmed().found() if options.keep_workbook else None
         )
+        places: dict[str, range] = {}
+        if options.keep_workbook and is_combined and len(self.sources) == 1 and source.book:
+            sheets = {part.cells.sheet or "" for part in attempt.parts}
+            found = {s: source.cells(s, options).trimmed().found() for s in source.book.sheets if s in sheets}
+            whole_sheet, places = stacked(found)
         return Provenance(
             name="Combined" if len(self.sources) > 1 else "Ratings" if is_named_after_critic else source.name,
             description=description,
@@ -259,5 +264,6 @@ class Request:
             ),
             side_columns=tuple(account.side_columns(whole)),
             whole_sheet=whole_sheet,
+            stacked_sheets=places,
             grid=account.source_grid(whole) if options.keep_workbook and not is_combined else None,
         )

@@ -146,4 +146,5 @@ class Content:
         for side in self.sides:
             key, title, noun = side.key, side.key.capitalize(), side.noun
             words |= {key: noun.one, f"{key}s": noun.many, title: noun.title, f"{title}s": noun.titles}
-        return words | {"Source": self.link_sheet or words["Ratings"]}  # where ratings are typed
+        typed_on = "your own sheets" if len(self.provenance.stacked_sheets) > 1 else self.link_sheet
+        return words | {"Source": typed_on or words["Ratings"]}

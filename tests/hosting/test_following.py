@@ -1,10 +1,24 @@
 """After an edit on their own sheet, our estimates are right or the check is red."""
 
+import shutil
+from datetime import datetime
+
 import openpyxl
 import pytest
 
 from tests.engines import LibreOffice, cell_values, needs_libreoffice
-from tests.hosting.hosts import CLUB, FILMS, MEMBERS, augment, keep, named, plain_host
+from tests.hosting.hosts import (
+    CLUB,
+    FILMS,
+    MEMBERS,
+    augment,
+    edit,
+    keep,
+    named,
+    notes_of,
+    plain_host,
+    ratings_of,
+)
 
 pytestmark = needs_libreoffice
 
@@ -77,10 +91,10 @@ def edited(tmp_path_factory):
     jobs = {
         name: (
             results[id(rows)],
-            f'theirs = book.Sheets.getByName("Films")\n{edit}',
+            f'theirs = book.Sheets.getByName("Films")\n{statements}',
             folder / f"{number}.xlsx",
         )
-        for number, (name, (rows, _, edit)) in enumerate(edits.items())
+        for number, (name, (rows, _, statements)) in enumerate(edits.items())
     }
     LibreOffice(folder).edit(jobs.values())
     return {name: target for name, (_, _, target) in jobs.items()}
@@ -108,3 +122,26 @@ def test_an_edit_is_followed_or_red(edited, name):
 def test_words_cannot_be_linked_so_a_change_turns_the_check_red(edited):
     assert (is_green(edited["words, untouched"]), is_green(edited["words"])) == (True, False)
     assert augment(edited["words"]).model.ratings.grid()[0, 0] == 1
+
+
+def test_a_sheet_for_each_judge_is_watched_and_read_again(tmp_path):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for number, judge in enumerate(MEMBERS[:3]):
+        sheet = book.create_sheet(judge)
+        for row in [
+            [datetime(2027, 3, 4, 19, 30, 5)],
+            [],
+            ["Entry", "Score"],
+            *([film[0], film[2 + number]] for film in FILMS),
+        ]:
+            sheet.append(row)
+    book.save(tmp_path / "Contest.xlsx")
+    first = keep(tmp_path / "Contest.xlsx", combine=True)
+    changed = edit(
+        shutil.copy(first.output, tmp_path / "changed.xlsx"), lambda book: book["Kemal"].cell(4, 2, 5)
+    )
+    recalculated = LibreOffice(tmp_path).convert([first.output, changed], "xlsx")
+    assert list(map(is_green, recalculated)) == [True, False]
+    report = augment(changed)
+    assert (ratings_of(report), notes_of(report)) == (ratings_of(first) | {("Kemal", "Harvest Moon"): 5}, [])

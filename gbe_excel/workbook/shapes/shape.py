@@ -58,7 +58,7 @@ class Shape(ABC):
     @property
     def _found(self) -> FoundCells | None:
         whole, read = self.content.provenance.whole_sheet, self.content.provenance.original
-        if not (whole and read and self.link):
+        if not (whole and read and self.link) or self.content.provenance.stacked_sheets:
             return whole or read
         # Beside their own sheet, it is what that is compared with, so it must hold each cell as it stands.
         is_read = np.isin(whole.columns, read.columns)

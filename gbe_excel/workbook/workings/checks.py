@@ -1,6 +1,7 @@
 """The reconciliations behind Summary's overall check. Causes come first: it reports the first failure."""
 
 from collections.abc import Iterable
+from itertools import product
 
 import numpy as np
 
@@ -86,17 +87,20 @@ class Checks:
         used = content.provenance.whole_sheet.columns if content.provenance.whole_sheet else found.columns
         watched = np.union1d(found.columns, np.setdiff1d(np.arange(last, last + _COLUMNS_WATCHED), used))
         runs = np.split(watched, np.flatnonzero(np.diff(watched) > 1) + 1)
-        table = self._desk.small_table(("label", "changed"), len(runs))
+        sheets = content.provenance.stacked_sheets or {content.link_sheet: range(rows)}
+        table = self._desk.small_table(("label", "changed"), len(sheets) * len(runs))
         self._desk.title(table.header, "Cells changed on {Source}")
-        for down, run in enumerate(runs):
-            theirs, ours = (
-                Area(sheet, 0, int(run[0]), rows, len(run))
-                for sheet in (content.link_sheet, content.title("original"))
-            )
-            changed = Live(f"SUM(IFERROR(--(TRIM({theirs.ref})<>TRIM({ours.ref})),0))", 0, is_array=True)
-            self._desk.line(table["label"].cell(down), theirs.local.replace("$", ""), changed)
+        for down, ((sheet, place), run) in enumerate(product(sheets.items(), runs)):
+            theirs = Area(sheet, 0, int(run[0]), len(place), len(run))
+            ours = Area(content.title("original"), place.start, int(run[0]), len(place), len(run))
+            # Original holds a date as text, which counts as the same to the second.
+            now, before = f"TRIM({theirs.ref})", f"TRIM({ours.ref})"
+            differs = f"({now}<>{before})*IFERROR(ABS({now}-{before})>1/80000,1)"
+            changed = Live(f"SUM(IFERROR({differs},0))", 0, is_array=True)
+            label = theirs.ref.replace("$", "").replace("{", "{{").replace("}", "}}")
+            self._desk.line(table["label"].cell(down), label, changed)
         return Check(
-            "{Source} is as the tool read it",
+            "Nothing has changed on {Source}",
             Live(f"SUM({table['changed'].local})", 0),
             0,
             f"The ratings on {{Source}} have changed, and these sheets cannot follow: {RUN_AGAIN}",
