@@ -41,7 +41,7 @@ class Result:
             about.append("As a copy, it holds everything that the original does.")
         if draft.options.like:
             about.append(f"It takes the answers and settings of {Path(draft.options.like).name}.")
-        notes = [*report.shortened, *notable(report.provenance.notes)]
+        notes = [*notable(report.provenance.notes), *report.shortened]
         if len(report.model.ratings.critics) == 1:
             notes.append(
                 "To compare with other people, drop their files on this window together with this one."

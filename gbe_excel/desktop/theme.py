@@ -23,17 +23,22 @@ FONTS = {
     "header": (12, "bold"),
 }
 ANSWER_WIDTH = 560  # fits the smallest window
-PALETTE = ttk.Theme(
-    name=APP_ID,
-    primary=colors.ACCENT,
-    success=colors.GOOD,
-    info=colors.NAVY,
-    warning=colors.GOLD,
-    danger=colors.BAD,
-    light={"background": colors.WHITE, "foreground": colors.TEXT},
-)
 
 Command = Callable[[], object]
+
+
+def registered_palette() -> str:
+    """The name by which ttkbootstrap then knows our colors."""
+    ttk.Theme(
+        name=APP_ID,
+        primary=colors.ACCENT,
+        success=colors.GOOD,
+        info=colors.NAVY,
+        warning=colors.GOLD,
+        danger=colors.BAD,
+        light={"background": colors.WHITE, "foreground": colors.TEXT},
+    ).register()
+    return f"{APP_ID}-light"
 
 
 class Theme:
@@ -44,8 +49,6 @@ class Theme:
         # Kept for the window's life: Tk shows nothing once Python lets an image go.
         self.icon = ImageTk.PhotoImage(artwork.icon(self.px(72)), master=root)
         self.before_and_after = ImageTk.PhotoImage(artwork.before_and_after(self.scale * 1.15), master=root)
-        PALETTE.register()
-        root.theme_use(f"{APP_ID}-light")
         root.style.configure("TButton", padding=(self.px(14), self.px(7)), width=0)
         root.style.configure("Treeview", rowheight=self.px(25))
         root.style.configure("Treeview.Heading", font=self.fonts["header"])

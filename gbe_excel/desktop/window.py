@@ -19,7 +19,7 @@ from gbe_excel.desktop.pages.switcher import Switcher
 from gbe_excel.desktop.pages.welcome import WelcomePage
 from gbe_excel.desktop.pages.working import WorkingPage
 from gbe_excel.desktop.result import Result
-from gbe_excel.desktop.theme import Theme
+from gbe_excel.desktop.theme import Theme, registered_palette
 from gbe_excel.desktop.worker import Task, Worker
 from gbe_excel.errors import Choice, GbeError
 from gbe_excel.options import Options
@@ -31,7 +31,7 @@ SIZE, SMALLEST = (1120, 670), (1000, 500)
 
 class Window(ttk.App):
     def __init__(self) -> None:
-        super().__init__(APP_NAME, iconphoto=None, className=APP_ID)
+        super().__init__(APP_NAME, registered_palette(), iconphoto=None, className=APP_ID)
         self.withdraw()
         self.theme = theme = Theme(self)
         self.memory = Memory.load()
@@ -184,9 +184,9 @@ class Window(ttk.App):
         self._work(Task(job.name, work, partial(self._finish, job)))
 
     def _work(self, task: Task[Any]) -> None:
-        self.worker.add(task)
         if not isinstance(self.page, WorkingPage):
-            self._turn_to(WorkingPage(self._area, self))
+            self._turn_to(WorkingPage(self._area, self))  # first, as drawing is slow beside a busy thread
+        self.worker.add(task)
         self._tick()
 
     def _tick(self) -> None:

@@ -237,3 +237,13 @@ def test_a_guessed_encoding_can_be_corrected(app, folder):
     assert "£ukasz" in app.drawn("cell")
     app.enter("Encoding", "windows-1250")
     assert "Łukasz" in app.drawn("cell")
+
+
+def test_a_fault_in_a_far_column_is_brought_into_sight(app, folder):
+    rows = [
+        [f"Person {row}", *((row * row + row * movie + movie) % 5 + 1 for movie in range(20))]
+        for row in range(9)
+    ]
+    rows[1][-1] = 44
+    app.fill(write(folder / "far.csv", [["Critic", *(f"Film {movie}" for movie in range(20))], *rows]))
+    assert "44" in app.drawn("cell")

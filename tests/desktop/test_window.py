@@ -3,7 +3,9 @@
 import shutil
 import threading
 
+import numpy as np
 import openpyxl
+import pandas as pd
 import pytest
 
 from gbe_excel import pipeline
@@ -80,6 +82,19 @@ def test_a_contest_leads_with_its_ranking_in_its_own_words(app, folder):
     assert titles[0] == "Place" and first[:2] == ["1", "Deadpool"]
     assert float(first[2]) == pytest.approx(4.438, abs=0.011)
     assert "16 judges" in app.words() and "critic" not in app.words().lower()
+
+
+def test_personalized_picks_lead_when_they_win(app, folder):
+    random = np.random.default_rng(1)
+    camps = random.choice([-1, 1], (60, 1)) * random.choice([-1, 1], 16)
+    ratings = (3 + 1.3 * camps + random.normal(0, 0.4, camps.shape)).round().clip(1, 5)
+    ratings[random.random(camps.shape) < 0.3] = np.nan
+    frame = pd.DataFrame(ratings).add_prefix("Film ").add_prefix("Person ", axis=0).rename_axis("Member")
+    frame.to_csv(source := folder / "camps.csv")
+
+    assert "by the personalized estimate" in app.fill(source)
+    picks = [(row[0].split()[1], row[1].split()[1]) for row in app.digest()[1:] if float(row[2]) > 3.5]
+    assert len(picks) > 40 and all(camps[int(person), int(film)] > 0 for person, film in picks)
 
 
 def test_names_are_shown_as_they_are(app, folder):

@@ -84,7 +84,7 @@ class SourcePage(TitledPage):
         self._show_heading(draft)
         controls = self._show_top(draft)
         show_if(self._form, draft.preview is not None)
-        self._table.show(draft.preview, {cell for problem in draft.problems for cell in problem.cells})
+        self._table.show(draft.preview, [cell for problem in draft.problems for cell in problem.cells])
         if preview := draft.preview:
             self._form.show(preview)
             self._add_layout_buttons(preview.swap, preview.layouts)

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import tkinter as tk
 from bisect import bisect_right
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import accumulate
+from string import digits
 from typing import NamedTuple
 
 import ttkbootstrap as ttk
@@ -18,6 +19,7 @@ from gbe_excel.errors import Choice
 from gbe_excel.reading.preview import Preview, Role
 
 ROW_HEIGHT, LABEL_HEIGHT, GUTTER, PADDING, WIDEST, WIDEST_SKIPPED = 23, 30, 44, 7, 170, 124
+COLUMNS_BEFORE_ASKED = 3
 
 
 class Paint(NamedTuple):
@@ -49,7 +51,7 @@ class SourceTable(ttk.Frame):
         super().__init__(parent)
         self._px, self._fonts, self._choose = theme.px, theme.fonts, choose
         self._preview: Preview | None = None
-        self._doubted: Collection[str] = ()
+        self._doubted: Sequence[str] = ()
         self._cursor, self._is_stale = (-1, 0), False
         self.canvas = canvas = tk.Canvas(self, width=1, height=1, background=colors.WHITE, takefocus=True)
         canvas.configure(highlightthickness=0, cursor="hand2")
@@ -76,7 +78,7 @@ class SourceTable(ttk.Frame):
         for wheel in filter(lambda event: "Wheel" in event or event[-2] in "45", self.bind_class("Listbox")):
             canvas.bind(wheel, self.bind_class("Listbox", wheel))
 
-    def show(self, preview: Preview | None, doubted: Collection[str] = ()) -> None:
+    def show(self, preview: Preview | None, doubted: Sequence[str] = ()) -> None:
         """`doubted` are the addresses of the cells to mark."""
         px = self._px
         is_first, self._preview, self._doubted = self._preview is None, preview, doubted
@@ -89,11 +91,8 @@ class SourceTable(ttk.Frame):
         self._cursor = min(self._cursor[0], len(preview.rows) - 1), min(self._cursor[1], len(widths) - 1)
         self.canvas.configure(xscrollincrement=px(12), yscrollincrement=px(12))
         self._draw()
-        if is_first:  # a form's export opens with columns of timestamps and addresses
-            read = (
-                number for number, column in enumerate(preview.columns) if column.role is not Role.SKIPPED
-            )
-            self.canvas.xview_moveto(sum(widths[: max(next(read, 0) - 1, 0)]) / self._lefts[-1])
+        if is_first or doubted:
+            self.canvas.xview_moveto(sum(widths[: _first_to_show(preview, doubted)]) / self._lefts[-1])
 
     def _width(self, preview: Preview, column: int) -> int:
         """Titles above the table do not count, as they would widen its first column."""
@@ -219,7 +218,7 @@ class SourceTable(ttk.Frame):
         self.menu.delete(0, "end")
         if row < 0:
             shown = preview.columns[column]
-            about, offers = f"{shown.header or f'Column {shown.letter}'}", shown.offers
+            about, offers = f"Column {shown.letter}{shown.header and ': '}{shown.header}", shown.offers
             about += f" (skipped: {shown.why})" if shown.role is Role.SKIPPED and shown.why else ""
         else:
             about, offers = f"Row {preview.rows[row].number}", preview.rows[row].offers
@@ -231,6 +230,21 @@ class SourceTable(ttk.Frame):
         self.menu.tk_popup(
             self.canvas.winfo_rootx() + max(left - x, 0), self.canvas.winfo_rooty() + bottom - y
         )
+
+
+def _first_to_show(preview: Preview, doubted: Sequence[str]) -> int:
+    """A form's export opens with timestamps and addresses, and a question may be about its last column."""
+    letters = [column.letter for column in preview.columns]
+    asked = next(
+        (
+            letters.index(letter)
+            for cell in doubted
+            if (letter := cell.split(":")[0].rstrip(digits)) in letters
+        ),
+        0,
+    )
+    read = (number for number, column in enumerate(preview.columns) if column.role is not Role.SKIPPED)
+    return max(next(read, 0) - 1, asked - COLUMNS_BEFORE_ASKED, 0)
 
 
 def _in_sight(edges: Sequence[int], start: int, room: int) -> range:
