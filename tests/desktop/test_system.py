@@ -84,4 +84,5 @@ def test_the_log_goes_elsewhere_when_its_folder_cannot_be_made(home, workbook, m
 
 
 def test_a_web_address_is_shown_without_its_secrets():
-    assert Job("https://ann:secret@example.org/My%20ratings.csv?token=secret").name == "My ratings.csv"
+    name = Job(("https://ann:secret@example.org/secret/My%20ratings.csv?token=secret",)).name
+    assert name.endswith("My ratings.csv") and "secret" not in name
