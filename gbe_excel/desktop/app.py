@@ -19,7 +19,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         _show_window(sys.argv[1:] if arguments is None else arguments)
     except Exception as error:
-        lacks_tkinter = isinstance(error, ImportError) and "tkinter" in (error.name or "")
+        lacks_tkinter = isinstance(error, ImportError) and error.name in ("tkinter", "_tkinter")
         _alert(NO_TKINTER if lacks_tkinter else f"The window could not be opened. {record(error).advice}")
         return 1
     return 0

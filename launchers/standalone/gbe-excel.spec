@@ -5,7 +5,7 @@
 import sys
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_submodules
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
 from gbe_excel import __version__
 from gbe_excel.desktop import APP_ID, APP_NAME
@@ -18,7 +18,12 @@ icon = suffix and str(save_icon(Path(workpath, "icon" + suffix)))
 analysis = Analysis(
     [str(Path(SPECPATH, "entry.py"))],
     pathex=[str(Path(SPECPATH).parents[1])],
-    hiddenimports=collect_submodules("gbe_excel"),
+    # Compiled code imports these, where PyInstaller cannot see it.
+    hiddenimports=[
+        *(module for package in ("gbe_excel", "chardet", "isal") for module in collect_submodules(package)),
+        "PIL._tkinter_finder",
+    ],
+    datas=collect_data_files("chardet"),
     # What pandas and openpyxl would bring along from a developer's environment.
     excludes=["IPython", "hypothesis", "matplotlib", "mypy", "polars", "pyarrow", "pytest"],
 )
