@@ -12,7 +12,7 @@ from gbe_excel.errors import Choice, InputError, Problem
 from gbe_excel.options import NO_COLUMN, Options
 from gbe_excel.reading.lines import ColumnFinder
 from gbe_excel.reading.plan import NameColumns, Plan
-from gbe_excel.reading.reader import Attempt, Request
+from gbe_excel.reading.reader import Request
 from gbe_excel.reading.sources.cells import Cells, column_letters
 
 _ROWS_SHOWN, _COLUMNS_SHOWN = 40, 200
@@ -84,7 +84,7 @@ def preview(
     opened, options = request.sources[0], request.options
     sheets = opened.book.visible_sheets if opened.book else ()
     try:
-        attempt = Attempt(request.sources, options)
+        attempt = request.attempt()
     except InputError as error:
         sheet = (options.sheet and opened.sheet_called(options.sheet)) or next(iter(sheets), None)
         cells = opened.cells(sheet or next(iter(opened.hidden_sheets), None), options)
@@ -101,7 +101,7 @@ def preview(
         sheets,
         cells.sheet,
         *_shown(cells, plan),
-        options,
+        request.options,
         tuple(request.problems(attempt)),
         bool(request.saved),
         tuple(_layouts(plan, cells, plan.nouns)),

@@ -48,7 +48,7 @@ def read(
     were found, and names nobody by an e-mail address. `defaults` are the answers of an earlier result.
     """
     request = Request(source, options, most_ratings, defaults or {})
-    attempt = Attempt(request.sources, request.options)
+    attempt = request.attempt()
     if problems := request.problems(attempt):
         raise InputError(*problems)
     whole, first = attempt.whole, request.sources[0]
@@ -143,6 +143,7 @@ class Request:
         if self.saved:
             defaults = self.saved.defaults if self.reads_ours else {**self.saved.defaults, **defaults}
         self.options, self.dropped = with_range_lines(options), list[str]()
+        self._has_earlier_scale = not (options.scale or self.saved) and "scale" in defaults
         if defaults:
             self.options, self.dropped = with_defaults(self.options, defaults, self.sources[0])
 
@@ -154,6 +155,16 @@ class Request:
             if is_alone or not isinstance(source, str | os.PathLike) or is_url(source):
                 raise
             raise InputError(*(_about(Path(source).name, problem) for problem in error.problems)) from None
+
+    def attempt(self) -> Attempt:
+        """An earlier scale gives way if the ratings as a whole plainly use another, but not for a slip."""
+        attempt = Attempt(self.sources, self.options)
+        if self._has_earlier_scale and attempt.whole.found.faults + attempt.parts[0].found.faults:
+            other = Attempt(self.sources, replace(self.options, scale=None))
+            if not any(part.found.faults for part in other.parts):
+                self.options, self.dropped = replace(self.options, scale=None), [*self.dropped, "scale"]
+                return other
+        return attempt
 
     def problems(self, attempt: Attempt) -> list[Problem]:
         """Questions on the layout come first, since the values depend on their answers."""

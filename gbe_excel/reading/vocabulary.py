@@ -181,6 +181,7 @@ SURVEY_SUBHEADINGS = _phrases("response, open-ended response")
 # In the names of critics and the titles of movies.
 
 TITLE_WORDS = _words("the a an of and in on to for with from at vs part ii iii iv man wars story")
+NAME_PARTICLES = _words("de del la los da dos di van von der den bin al el y e")
 FAMOUS_TITLES = _words(
     """aladdin alien aliens amadeus anora aquaman argo arrival avatar avengers barbie batman beetlejuice
     braveheart brave cars casablanca challengers cinderella coco conclave creed deadpool divergent

@@ -137,6 +137,17 @@ class Files:
             assert "--" not in problem.message
         return caught.value
 
+    def settled(self, content: Rows | str | bytes | Path, rounds: int = 2, **given: Any) -> Reading:
+        """The reading that the likeliest choice of every question leads to."""
+        path, options = self.save(content), Options(**given)
+        for _ in range(rounds):
+            try:
+                return read(path, options, MOST_LIST_ROWS)
+            except InputError as error:
+                for problem in error.problems:
+                    options = options.answered(problem.choices[0].options if problem.choices else {})
+        return read(path, options, MOST_LIST_ROWS)
+
     def answers(self, content: Rows | str | bytes | Path) -> list[Reading]:
         """The reading that each choice of the file's one question leads to."""
         (problem,) = self.refusal(content).problems

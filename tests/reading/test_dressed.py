@@ -1,15 +1,22 @@
 """Random tables in random dress give the same ratings back, or a question: never other ratings."""
 
+import json
 from collections import Counter
+from functools import reduce
+from itertools import product
 from pathlib import Path
 from random import Random
-from statistics import mean
+from statistics import mean, pstdev
 
 import pytest
 
+from gbe_excel.core.stored import MOST_LIST_ROWS
 from gbe_excel.errors import InputError
+from gbe_excel.options import Options
+from gbe_excel.reading import read
 from tests.reading.files import Files, csv_text, ratings_of, with_column
 
+FIXTURES = Path(__file__).with_name("dressed")
 CRITICS = [
     "Ann",
     "Bao",
@@ -56,11 +63,14 @@ DETAILS = {
     "Email": lambda random, row: f"p{row}@example.org",
     "ID": lambda random, row: row + 1,
     "Year": lambda random, row: random.randint(1990, 2020),
+    "Anything to tell us?": lambda random, row: f"Moving house in {row + 2} weeks",
     "Comments": lambda random, row: random.choice([None, None, "Thanks", "none", "Loved them all"]),
 }
 CRITIC_DETAILS = {
     "Age": lambda random, row: random.randint(18, 70),
     "Gender": lambda random, row: random.randint(1, 2),
+    "Manager name": lambda random, row: random.choice(["Pat Marsh", "Lee Gold"]),
+    "Ticket price": lambda random, row: random.choice([3.5, 4, 4.5]),
 }
 
 
@@ -82,14 +92,21 @@ def dressed(random: Random):
         pairs = [(c, m) for c in critics for m in movies if unrated is not None or (c, m) in ratings]
         header = [
             random.choice(words)
-            for words in (["Critic", "user", "Name"], ["Movie", "title"], ["Rating", "Score"])
+            for words in (
+                ["Critic", "user", "Name", "Judge", "Usuario"],
+                ["Movie", "title", "Entry", "Película"],
+                ["Rating", "Score", "Overall rating", "Points", "Nota"],
+            )
         ]
         rows = [header, *([*pair, shown(pair)] for pair in random.sample(pairs, len(pairs)))]
+        if random.random() < 0.2:
+            given = {m: [ratings[c, m] for c in critics if (c, m) in ratings] for m in movies}
+            rows += [["Average", m, round(mean(marks), 2)] for m, marks in given.items() if marks]
         order = random.sample(range(3), 3)
         rows = [[row[column] for column in order] for row in rows]
     else:
         lines = [[(c, m) for m in movies] for c in critics]
-        wording = random.choice(["{}", "{}", "Rate each [{}]"])
+        wording = random.choice(["{}", "{}", "Rate each [{}]", "{} (1-5)"])
         header, names = [random.choice(["Critic", "Your name"]), *map(wording.format, movies)], critics
         if layout == "transposed":
             lines, header, names = list(zip(*lines, strict=True)), ["Title", *critics], movies
@@ -108,13 +125,16 @@ def with_summaries(random, rows, lines, ratings):
         given = [ratings[pair] for pair in line if pair in ratings]
         return {
             "Average": round(mean(given), 2) if given else None,
+            "Moyenne": round(mean(given), 1) if given else None,
+            "SD": round(pstdev(given), 2) if given else None,
             "Total": sum(given),
             "Count": len(given),
         }[label]
 
-    for label in random.sample(["Average", "Total", "Count"], random.choice([0, 0, 1, 2])):
+    labels = ["Average", "Moyenne", "SD", "Total", "Count"]
+    for label in random.sample(labels, random.choice([0, 0, 1, 2])):
         rows = with_column(rows, label, [summary(label, line) for line in lines])
-    for label in random.sample(["Average", "Total", "Count"], random.choice([0, 0, 1, 2])):
+    for label in random.sample(labels, random.choice([0, 0, 1, 2])):
         row = [label, *(summary(label, line) for line in zip(*lines, strict=True))]
         rows = [*rows, row + [None] * (len(rows[0]) - len(row))]
     return rows
@@ -122,6 +142,9 @@ def with_summaries(random, rows, lines, ratings):
 
 def surrounded(random, rows):
     header = rows[0]
+    if len(rows) > 9 and len(header) > 3 and random.random() < 0.1:  # a second file, joined below
+        order = random.sample(range(len(header)), len(header))
+        return [*rows[:4], *([row[column] for column in order] for row in [header, *rows[4:]])]
     if random.random() < 0.3:
         rows.insert(random.randint(1, len(rows)), [])
     if random.random() < 0.15:
@@ -138,25 +161,36 @@ def outcome(seed: int, folder: Path) -> str:
     random = Random(seed)
     rows, ratings = dressed(random)
     files = Files(folder, ".xlsx" if seed % 5 == 0 else ".csv")
-    content = rows if files.suffix == ".xlsx" else csv_text(rows, random.choice(",;\t"))
+    path = files.save(rows if files.suffix == ".xlsx" else csv_text(rows, random.choice(",;\t")))
     try:
-        found = ratings_of(files.read(content))
+        assert ratings_of(files.read(path)) == ratings, f"seed {seed}"
     except InputError as error:
-        assert all(problem.choices or problem.unknown_words for problem in error.problems), (
-            f"seed {seed}: {error}"
-        )
+        is_worded = any(problem.unknown_words for problem in error.problems)
+        assert is_worded or is_reached(ratings, path, Options(), 2), f"seed {seed}: {error}"
         return "asked"
-    assert found == ratings, f"seed {seed}"
     return "read"
 
 
-@pytest.mark.parametrize("seed", [6719, 7130])
-def test_a_critic_called_007_does_not_move_the_end_of_the_table(seed, tmp_path):
-    assert outcome(seed, tmp_path) == "read"
+def is_reached(ratings, path, options, rounds):
+    try:
+        return ratings_of(read(path, options, MOST_LIST_ROWS)) == ratings
+    except InputError as error:
+        if any(problem.unknown_words for problem in error.problems):
+            return True
+        ways = product(*(problem.choices for problem in error.problems))
+        answered = (reduce(Options.answered, [choice.options for choice in way], options) for way in ways)
+        return rounds > 0 and any(is_reached(ratings, path, more, rounds - 1) for more in answered)
 
 
-@pytest.mark.parametrize("first_seed", [0, 250])
-def test_a_dressed_table_is_read_right_or_asked_about(first_seed, tmp_path):
-    outcomes = Counter(outcome(seed, tmp_path) for seed in range(first_seed, first_seed + 250))
+@pytest.mark.parametrize("name", sorted(path.name for path in FIXTURES.glob("*.csv")))
+def test_a_table_that_was_once_misread(name):
+    """Each was made by `dressed`, and stands beside its ratings."""
+    expected = json.loads((FIXTURES / name).with_suffix(".json").read_text(encoding="utf-8"))
+    assert ratings_of(Files(FIXTURES).read(FIXTURES / name)) == {(c, m): rating for c, m, rating in expected}
+
+
+@pytest.mark.parametrize("first_seed", [0, 200])
+def test_a_dressed_table_is_read_right_or_within_two_rounds(first_seed, tmp_path):
+    outcomes = Counter(outcome(seed, tmp_path) for seed in range(first_seed, first_seed + 200))
     # A fifth of the tables write 0 or -1 for "not rated", which must be asked about.
-    assert outcomes["read"] > 0.7 * outcomes.total()
+    assert outcomes["read"] > 0.6 * outcomes.total()

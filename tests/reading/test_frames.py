@@ -55,7 +55,7 @@ def test_a_model_may_know_its_critics_by_address():
 
 
 @pytest.mark.parametrize(
-    ("source", "said"), [(pd.DataFrame(), "no ratings"), (WIDE[:0], "no ratings"), ([1], "not list")]
+    ("source", "said"), [(pd.DataFrame(), "no ratings"), (WIDE[:0], "no ratings"), (1, "not int")]
 )
 def test_what_is_no_source(source, said):
     with pytest.raises(InputError, match=said):

@@ -163,10 +163,9 @@ def test_a_column_that_may_be_a_movie_is_asked_about(files, header):
     assert len(including.ratings) == len(RATINGS) + 8
 
 
-def test_all_doubts_make_one_question(files):
+def test_all_doubts_come_in_one_round(files):
     rows = with_column([*wide(), ["Total", 1, 1, 5, 5]], "Year", [1, 5, 2, 1])
-    (problem,) = files.refusal(rows).problems
-    assert files.ratings(rows, **problem.choices[0].options) == RATINGS
+    assert ratings_of(files.settled(rows, rounds=1)) == RATINGS
 
 
 def test_a_row_that_may_be_a_critic_is_asked_about(files):
@@ -278,18 +277,16 @@ def test_a_book_club(files):
 @pytest.mark.parametrize(
     ("rows", "critics"),
     [
-        ([[None, "Ann", "Bob"], ["Frozen", 4, 3], ["Dune", 2, 5]], ["Ann", "Bob"]),
-        ([[None, "Ines", "Bao"], ["The Matrix", 4, 3], ["Toy Story 3", 2, 5]], ["Ines", "Bao"]),
         ([[None, "User 1", "User 2"], ["Frozen", 4, 3], ["Dune", 2, 5]], ["User 1", "User 2"]),
         ([[None, "Frozen", "Dune"], ["Ines", 4, 3], ["Bao", 2, 5]], ["Ines", "Bao"]),
     ],
 )
-def test_without_a_corner_the_names_show_the_direction(files, rows, critics):
+def test_without_a_corner_labels_or_custom_show_the_direction(files, rows, critics):
     assert files.read(rows).ratings.critics == critics
 
 
 def test_a_corner_at_odds_with_the_names_is_asked_about(files):
-    as_critics, as_movies = files.answers(
+    as_movies, as_critics = files.answers(
         [["Movie", "The Matrix", "Toy Story 3"], ["Ann", 4, 3], ["Bob", 2, 5]]
     )
     assert as_critics.ratings.critics == as_movies.ratings.movies == ["Ann", "Bob"]
@@ -303,7 +300,7 @@ def test_review_sites_may_be_the_critics(files):
     sites = ["IMDb", "Rotten Tomatoes", "Metacritic"]
     rows = [["Movie", *sites], ["Heat", 4, 5, 4], ["Up", 4, 5, 5], ["Cats", 1, 1, 2]]
     assert files.read(rows).ratings.critics == sites
-    assert files.read([["Site", "Heat", "Up"], *([site, 4, 5] for site in sites)]).ratings.critics == sites
+    assert files.settled([["Site", "Heat", "Up"], *([site, 4, 5] for site in sites)]).ratings.critics == sites
 
 
 def test_addresses_above_the_columns_are_not_passed_on(files):
@@ -407,8 +404,12 @@ def test_the_title_is_what_changes_in_a_question(text, wording, movies):
     assert text.ratings(rows) == renamed(CRITICS, movies)
 
 
-def test_famous_titles_show_that_rows_are_movies(text):
-    assert text.ratings(transposed(corner=None)) == RATINGS
+@pytest.mark.parametrize("corner", [None, "Name", "Kdo"])
+def test_the_look_of_names_alone_turns_no_grid(text, corner):
+    likeliest, other = text.refusal(transposed(corner)).problems[0].choices
+    assert likeliest.label.endswith("(8 critics × 4 movies, 24 ratings)")
+    assert other.label.endswith("(4 critics × 8 movies, 24 ratings)")
+    assert text.ratings(transposed(corner), **likeliest.options) == RATINGS
 
 
 @pytest.mark.parametrize("header", ["Marital status", "Interest in movies (1-5)", "Best"])

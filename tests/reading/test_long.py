@@ -87,10 +87,10 @@ def test_without_a_header(files, rows):
     assert files.ratings(rows) == RATINGS
 
 
-def test_without_a_header_titles_tell_which_side_is_which(files):
+def test_without_a_header_titles_show_the_likelier_side(files):
     titles = ["The Matrix", "Toy Story 3", "Alien: Covenant", "Jaws"]
     rows = [[titles[MOVIES.index(movie)], critic, rating] for critic, movie, rating in BODY]
-    assert files.ratings(rows) == renamed(movies=titles)
+    assert ratings_of(files.settled(rows)) == renamed(movies=titles)
 
 
 @pytest.mark.parametrize("separator", ["\t", "::", " "])
@@ -129,7 +129,7 @@ def test_case_and_spacing_make_no_new_name_and_the_last_rating_counts(files):
     reading = files.read([*long(), [" INES", "frozen ", 2], ["Bao", "Dune", "NULL"]])
     assert ratings_of(reading) == {**RATINGS, ("Ines", "Frozen"): 2}
     assert notes_of(reading, "Repeated rating") == [
-        'C2: "Ines" rated "Frozen" again in C26, so this 4 does not count.'
+        'C2: "Ines" rated "Frozen" in C26 too, so this 4 does not count.'
     ]
     assert len(notes_of(reading, "Same name")) == 2
 
@@ -194,8 +194,9 @@ def test_addresses_are_not_passed_on_unless_asked_for(files, header):
 
 def test_two_rating_columns_are_asked_about(files):
     rows = with_column(long(("Critic", "Movie", "Acting")), "Plot", [1, 2, 3, 4, 5])
-    choice = files.refusal(rows).problems[0].choices[0]
-    assert files.ratings(rows, **choice.options) == RATINGS
+    total, acting, plot = map(ratings_of, files.answers(rows))
+    assert acting == RATINGS
+    assert total == {pair: acting[pair] + plot[pair] for pair in RATINGS}
 
 
 def test_ratings_in_words_of_ones_own(files):

@@ -1,15 +1,17 @@
 """Our own workbooks, as their users leave them."""
 
+from statistics import mean
+
+import openpyxl
 import pytest
 
+import gbe_excel
 from gbe_excel.core import stored
-from gbe_excel.core.stored import Settings
 from tests.reading.files import (
     CRITICS,
     MOVIES,
     RATINGS,
     long,
-    notes_of,
     ratings_of,
     renamed,
     wide,
@@ -18,14 +20,6 @@ from tests.reading.files import (
     write_book,
 )
 
-SETTINGS = {
-    "lowest": 0,
-    "highest": 5,
-    "critic_damping": 2,
-    "movie_damping": 1.5,
-    "fewest_to_recommend": 4,
-    "few_below": 6,
-}
 LIST = [
     list(stored.LIST_HEADER),
     *([*row, CRITICS.index(row[0]) + 1, MOVIES.index(row[1]) + 1] for row in reversed(long()[1:])),
@@ -34,44 +28,42 @@ LIST = [
 
 @pytest.fixture
 def saved(tmp_path):
-    def save(rows, shape=stored.GRID, version=stored.FORMAT_VERSION, pair=("Ines", "Dune"), **changed):
-        settings = {**SETTINGS, **changed}
-        sheets = {
-            stored.SUMMARY_SHEET: [
-                ["Summary"],
-                [],
-                *([None, stored.SETTING_LABELS[name], value, "why"] for name, value in settings.items()),
-            ],
-            stored.RATINGS_SHEET: rows,
-            stored.EXPLAIN_SHEET: [[], *zip(stored.EXPLAIN_LABELS, pair, strict=True)],
-        }
-        properties = {stored.FORMAT_PROPERTY: version, stored.SHAPE_PROPERTY: shape, stored.TOP_PROPERTY: "7"}
+    """A workbook with the marks of format 1, which does not say how many names it was written with."""
+
+    def save(rows, shape=stored.GRID):
+        sheets = {"Summary": [["Lowest rating", 0], ["Highest rating", 5]], stored.RATINGS_SHEET: rows}
+        properties = {stored.FORMAT_PROPERTY: 1, stored.SHAPE_PROPERTY: shape}
         return write_book(tmp_path / "own.xlsx", sheets, properties=properties)
 
     return save
 
 
-def test_settings_come_back(book, saved):
-    reading = book.read(saved(wide()))
-    assert ratings_of(reading) == RATINGS
-    assert (reading.settings, reading.ratings.scale) == (Settings(2, 1.5, 4, 6, 7), (0, 5))
-    assert (reading.marked, reading.provenance.original) == (("Ines", "Dune"), None)
+@pytest.fixture
+def edited(text, tmp_path):
+    """A result as it is written today, with more cells on its sheet of ratings."""
 
+    def edit(cells):
+        path = gbe_excel.augment(text.save(wide()), baseline_only=True).output
+        workbook = openpyxl.load_workbook(path)
+        for start, values in cells.items():
+            for row, value in enumerate(values):
+                workbook[stored.RATINGS_SHEET][start].offset(row).value = value
+        workbook.save(path)
+        return path
 
-def test_a_pair_whose_name_is_gone_is_dropped(book, saved):
-    assert book.read(saved(wide(), pair=("Ivo", "Dune"))).marked is None
+    return edit
 
 
 def test_nothing_is_guessed(book, saved):
     critics = ["NA", "Total", "Average", " a  b", "007", "Movie", "ann@example.org", "Blank = not seen."]
     movies = ["Age", "Average", "Rate [Up]", "1"]
     rows = [
-        ["Title", *movies, "Comments"],
+        ["Title", *movies, "Sequel"],
         *([name, *row[1:]] for name, row in zip(critics, wide()[1:], strict=True)),
     ]
     reading = book.read(saved([*with_cell(rows, "C2", 0), ["Count"]]))
     assert ratings_of(reading) == {**renamed(critics, movies), ("NA", "Average"): 0}
-    assert (reading.ratings.critics, reading.ratings.movies) == ([*critics, "Count"], [*movies, "Comments"])
+    assert (reading.ratings.critics, reading.ratings.movies) == ([*critics, "Count"], [*movies, "Sequel"])
 
 
 @pytest.mark.parametrize(
@@ -118,32 +110,6 @@ def test_ignoring_a_movie(book, saved):
     assert book.read(saved(LIST, stored.LIST), ignore=["Dune"]).ratings.movies == ["Frozen", "Barbie", "Jaws"]
 
 
-@pytest.mark.parametrize(
-    ("changed", "cell"),
-    [
-        ({"critic_damping": "lots"}, "C5"),
-        ({"movie_damping": -1}, "C6"),
-        ({"lowest": 5}, "C4"),
-        ({"highest": None}, "C4"),
-    ],
-)
-def test_a_bad_setting(book, saved, changed, cell):
-    assert book.refusal(saved(wide(), **changed)).problems[0].cells == (cell,)
-
-
-def test_a_deleted_setting_is_reset(book, tmp_path):
-    path = write_book(
-        tmp_path / "own.xlsx", {stored.RATINGS_SHEET: wide()}, properties={stored.FORMAT_PROPERTY: 1}
-    )
-    reading = book.read(path)
-    assert (reading.settings, reading.ratings.scale) == (Settings(), (1, 5))
-    assert len(notes_of(reading, "Setting")) == len(SETTINGS)
-
-
-def test_a_newer_format_is_refused(book, saved):
-    assert "newer version" in str(book.refusal(saved(wide(), version=stored.FORMAT_VERSION + 1)))
-
-
 def test_a_list_keeps_its_order_and_its_exact_names(book, saved):
     added = [["Ivo", "JAWS", 2, ('=""', "x"), 0], ["Jo", None, None, 9], [None, "Alien", None, None, 5]]
     reading = book.read(saved([*LIST, [], *added], stored.LIST))
@@ -174,3 +140,36 @@ def test_added_summaries_are_skipped(book, saved, label, work_out, last_movie):
     assert ratings_of(reading) == renamed(CRITICS, [*MOVIES[:3], last_movie])
     skipped = [note for note in reading.provenance.notes if note.kind.startswith("Skipped")]
     assert [note.matters for note in skipped] == [True, True]
+
+
+AVERAGES = [mean(filter(None, row[1:])) for row in wide()[1:]]
+
+
+@pytest.mark.parametrize("header", ["Avg rating", "Moyenne", "Ka", None])
+@pytest.mark.parametrize("decimals", [1, 9])
+def test_an_added_average_is_no_movie(book, saved, edited, header, decimals):
+    averages = [round(value, decimals) for value in AVERAGES]
+    for path in (saved(with_column(wide(), header, averages)), edited({"F1": [header, *averages]})):
+        reading = book.read(path)
+        assert (ratings_of(reading), reading.provenance.side_columns) == (RATINGS, ())
+
+
+@pytest.mark.parametrize("start", ["F1", "Z1"])
+@pytest.mark.parametrize("remarks", [[], [None, "late", "good"]])
+def test_a_column_of_notes_is_carried_along(book, edited, start, remarks):
+    reading = book.read(edited({start: ["Notes", *remarks]}))
+    (side,) = reading.provenance.side_columns
+    assert reading.ratings.movies == MOVIES
+    assert (side.header, side.values[:3].tolist()) == ("Notes", [text or "" for text in remarks or [""] * 3])
+
+
+def test_an_added_line_gets_the_usual_scrutiny(book, edited):
+    path = edited({"F1": ["Alien", 4, 2], "G1": ["Year", 1, 5, 2]})
+    without, including = book.answers(path)
+    assert (without.ratings.movies, including.ratings.movies[4:]) == ([*MOVIES, "Alien"], ["Alien", "Year"])
+
+
+@pytest.mark.parametrize("descending", [False, True])
+def test_a_result_sorted_with_its_header_row(book, saved, descending):
+    for rows, shape in ((wide(), stored.GRID), (LIST, stored.LIST)):
+        assert book.ratings(saved(sorted(rows, key=lambda row: row[0], reverse=descending), shape)) == RATINGS

@@ -103,7 +103,7 @@ def test_a_further_table_is_noted_with_its_cells(files):
 
 
 def test_without_a_header_columns_go_by_letter(files):
-    reading = files.read(BODY)
+    reading = files.settled(BODY)
     assert ratings_of(reading) == renamed(movies=[f"Column {letter}" for letter in "BCDE"])
     assert notes_of(reading, "No header")
 
@@ -116,7 +116,7 @@ def test_a_bare_block_of_ratings(files):
 @pytest.mark.parametrize("corner", ["userId", None])
 @pytest.mark.parametrize("movies", [[1, 2, 3, 4], [1917, 300, 2012, 42], [9, 42, "Up", 21]])
 def test_movies_named_by_numbers(files, corner, movies):
-    assert files.ratings([[corner, *movies], *BODY]) == renamed(movies=list(map(str, movies)))
+    assert ratings_of(files.settled([[corner, *movies], *BODY])) == renamed(movies=list(map(str, movies)))
 
 
 def test_surveymonkey_export(files):

@@ -104,7 +104,7 @@ def test_anything_else_is_named(files, slip):
     assert [word.lower() for word in problem.unknown_words] == [str(slip).lower()]
 
 
-@pytest.mark.parametrize("stray", [44, 6, 10, 0.5, -3, 5.5, 1e30, "8/10", "4/10"])
+@pytest.mark.parametrize("stray", [44, 6, 10, 0.5, -3, 5.5, 1e30, 1e200, "-1e308", "8/10", "4/10"])
 def test_a_stray_is_a_typing_error(files, stray):
     (problem,) = files.refusal(with_cell(wide(), "C3", stray)).problems
     assert problem.cells == ("C3",)
@@ -202,9 +202,10 @@ def test_a_scale_can_be_set(files):
 
 @pytest.mark.parametrize("code", [0, -1, 6, 9, 99, -99, 999])
 def test_a_number_that_may_mean_unseen_is_asked_about(files, code):
-    unseen, lowest_or_highest = files.answers(wide(unrated=code))
-    assert ratings_of(unseen) == RATINGS
-    assert len(lowest_or_highest.ratings) == 32
+    readings = files.answers(wide(unrated=code))
+    assert RATINGS in map(ratings_of, readings)
+    # Only a number next to the scale may be one more step of it.
+    assert any(len(reading.ratings) == 32 for reading in readings) == (code in (0, -1, 6))
 
 
 def test_zero_and_minus_one_together(files):
@@ -215,7 +216,7 @@ def test_zero_and_minus_one_together(files):
 def test_one_critic_on_another_scale_does_not_change_everyones(files):
     rows = with_column(transposed(), "Ivo", [8, 9, 10, 7])
     (problem,) = files.refusal(rows).problems
-    assert files.ratings(rows, **problem.choices[-1].options) == RATINGS
+    assert files.ratings(rows, **problem.choices[0].options) == RATINGS
 
 
 def test_a_critic_with_tiny_ratings_among_hundreds_is_asked_about(files):
@@ -292,7 +293,7 @@ def test_a_tally_is_refused(files, labels):
         ([row[1:] for row in long()], "whose"),
         (
             [["Movie", "Rating", "Count"], ["Up", 4, 12], ["Up", 5, 3], ["Jaws", 4, 7], ["Jaws", 5, 9]],
-            "whose",
+            "tally",
         ),
         (
             [

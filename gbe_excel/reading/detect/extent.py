@@ -72,22 +72,22 @@ class _Rows:
 
 def end_of_table(body: Cells, header_rows: Cells, answer_columns: Flags) -> tuple[int, Flags]:
     """How many rows belong to the first table, and which rows repeat or introduce its header."""
-    repeated = np.zeros(len(body), bool)
-    if not answer_columns.any():
-        return len(body), repeated
-    rows = _Rows(body, answer_columns)
-    labelled, size = np.flatnonzero(rows.has_labels), len(body)
+    repeated, size = np.zeros(len(body), bool), len(body)
     for header in header_rows.codes:
-        if header[answer_columns].any():
-            repeated[labelled] |= (rows.answers.codes[labelled] == header[answer_columns]).all(axis=1)
-            # The same headers in another order, or with others among them, start a table of their own.
-            known = np.isin(body.codes[labelled], header[header != 0]).sum(axis=1)
-            other = labelled[(known > max(1, np.count_nonzero(header) / 2)) & ~repeated[labelled]]
-            size = min([size, *other[(other > 0) & ~rows.has_answers[other]][:1].tolist()])
-    end = min(size, _end(rows, repeated))
-    captions = labelled[np.isin(labelled + 1, np.flatnonzero(repeated)) & ~rows.has_answers[labelled]]
-    repeated[captions] = True
-    return end, repeated
+        known = np.zeros(len(body.lexicon.values), bool)
+        known[header] = body.lexicon.kinds(header) == Kind.TEXT
+        rows = np.flatnonzero(known[body.codes[:, :4]].any(axis=1))
+        rows = rows[known[body.codes[rows]].sum(axis=1) > max(1, np.count_nonzero(header) / 2)]
+        compared = answer_columns if header[answer_columns].any() else header != 0
+        repeated[rows] |= (body.codes[rows] == header)[:, compared].all(axis=1)
+        # The same headers in another order, or with others among them, start a table of their own.
+        size = min([size, *rows[~repeated[rows] & (rows > 0)][:1].tolist()])
+    if answer_columns.any():
+        size = min(size, _end(_Rows(body, answer_columns), repeated))
+    captions = np.flatnonzero(repeated[1:])
+    is_lone = np.count_nonzero(body.codes[captions], axis=1) == 1
+    repeated[captions[is_lone & (body.take(captions, answer_columns).kinds == Kind.TEXT).any(axis=1)]] = True
+    return size, repeated
 
 
 def _end(rows: _Rows, repeated: Flags) -> int:

@@ -165,7 +165,7 @@ def _side(keys: Keys, key: Column, other: Column | None, *, is_movie: bool) -> l
     if key.heading.topic in ID_TOPICS or key.is_private:
         for name in keys.columns:
             if name.heading.says(*topics) and name.is_text and name not in (key, other):
-                is_its_name = keys.determines(key, name) and 2 * keys.distinct(name) > keys.distinct(key)
+                is_its_name = keys.determines(key, name) and 2 * keys.distinct(name) >= keys.distinct(key)
                 if is_its_name:
                     return [name, *_surname(keys, name), key]
         return [key]

@@ -49,7 +49,10 @@ def numbered_noun(names: list[str]) -> str:
 
 def reads_like_sentences(column: Column) -> bool:
     texts = [text.split() for text in column.examples]
-    return 2 * sum(len(words) > 2 and sum(map(str.islower, words)) > 1 for words in texts) > len(texts)
+    return 2 * sum(
+        len(words) > 2 and sum(w.islower() and w not in v.NAME_PARTICLES for w in words) > 1
+        for words in texts
+    ) > len(texts)
 
 
 def is_form(spare: list[Column]) -> bool:
@@ -154,4 +157,8 @@ def likely_layouts(
     if not rows_are_critics and is_usual:
         return ["wide"]
     is_few_down = len(table.body) < len(rated) / 3
-    return ["transposed", "wide"] if lean > 0 or (lean == 0 and is_few_down) else ["wide", "transposed"]
+    return (
+        ["transposed", "wide"]
+        if lean > 0.3 * is_listed or (lean == 0 and is_few_down)
+        else ["wide", "transposed"]
+    )

@@ -84,8 +84,11 @@ class Lines:
         is_odd = self.is_beyond[line] or (self.is_finer[line] and len(given) > 3 - self.grades[line])
         if not (_is_labelled(label) or label.may_be_name or is_odd or (is_telling and is_edge)):
             return None
-        equals = self._statistics_equal_to(line, others) or self._statistics_equal_to(
-            line, others & ~self.is_odd
+        # A line that only seems odd may be among those summed up, and so may a movie that is called Mean.
+        bases = others, others & ~self.is_odd, (others | ~self.is_odd) & (np.arange(len(others)) < line)
+        distinct = {base.tobytes(): base for base in bases[: 2 + _is_labelled(label)]}.values()
+        equals: list[str] = next(
+            filter(None, (self._statistics_equal_to(line, base) for base in distinct)), []
         )
         said = f"{WORKED_OUT}, as their {equals[0]}" if equals else WORKED_OUT
 
