@@ -4,13 +4,16 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from itertools import groupby
 
 import numpy as np
 
 from gbe_excel.core.ratings import Codes
 from gbe_excel.reading.detect.titles import titles
 from gbe_excel.reading.names import joined_texts, same_name_key, tidy
-from gbe_excel.reading.sources.cells import Cells, Selection, column_letters
+from gbe_excel.reading.sources.cells import Cells, Selection, column_letters, column_number
+
+_LONG_RUN = 5
 
 
 class ColumnFinder:
@@ -38,7 +41,13 @@ class ColumnFinder:
     def find(self, wanted: str) -> list[int]:
         names = [wanted] * 2 + [same_name_key(tidy(wanted))] * 4
         found = (index.get(name) for index, name in zip(self._spellings, names, strict=True) if name)
-        return next(filter(None, found), [])
+        return next(filter(None, found), None) or self._between(wanted)
+
+    def _between(self, wanted: str) -> list[int]:
+        """The columns of "C:BZ"."""
+        ends = re.fullmatch(r"([A-Z]{1,3}):([A-Z]{1,3})", wanted)
+        first, last = map(column_number, ends.groups()) if ends else (0, -1)
+        return [number for number in self.headers if first <= number <= last] if ends else []
 
     def find_joined(self, wanted: str) -> list[int]:
         """The columns of "A+B", where a header may itself hold a plus sign; none if a part is unknown."""
@@ -55,6 +64,16 @@ class ColumnFinder:
         """What finds this column alone."""
         header = self.headers[number]
         return header if header and self._uses[header] == 1 else f"Column {column_letters(number)}"
+
+
+def shortened(keys: list[str], numbers: list[int]) -> tuple[str, ...]:
+    """The keys of these columns, but each long run of them as "C:BZ"."""
+    found: list[str] = []
+    for _, group in groupby(range(len(keys)), lambda index: numbers[index] - index):
+        run = list(group)
+        ends = f"{column_letters(numbers[run[0]])}:{column_letters(numbers[run[-1]])}"
+        found += [ends] if len(run) > _LONG_RUN else [keys[index] for index in run]
+    return tuple(found)
 
 
 def find_rows(wanted: str, body: Cells, name_columns: list[list[int]]) -> list[int]:

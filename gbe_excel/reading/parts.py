@@ -13,9 +13,9 @@ from gbe_excel.errors import Choice, InputError, Problem
 from gbe_excel.options import Options
 from gbe_excel.reading.detect.planner import detect
 from gbe_excel.reading.extract import Extracted, extract
-from gbe_excel.reading.lines import pick
+from gbe_excel.reading.lines import find_rows, pick
 from gbe_excel.reading.opened import Opened
-from gbe_excel.reading.plan import NO_RATINGS, NoRatingsError, Plan
+from gbe_excel.reading.plan import NO_RATINGS, NameColumns, NoRatingsError, Plan
 from gbe_excel.reading.sources.cells import Cells, address
 from gbe_excel.reading.stored_plan import stored_plan
 from gbe_excel.reading.values.spelling import is_computed
@@ -41,7 +41,15 @@ class Part:
     def is_worked_out(self) -> bool:
         said = self.found.said
         is_mostly = 2 * said.counts[is_computed(said.numbers)].sum() > said.counts.sum()
-        return bool(is_mostly) and not self.plan.layout_questions * (self.plan.layout == "long")
+        return bool(is_mostly) and not (self.plan.layout == "long" and self.plan.layout_questions)
+
+    def rows_called(self, wanted: str) -> tuple[NameColumns, Cells]:
+        """The names in the rows that an option means, and the side that they belong to."""
+        for side in (self.plan.movies, self.plan.critics):
+            names = pick(self.cells, self.cells.rows, side.names)
+            if side.names and (rows := find_rows(wanted, names, [list(range(len(side.names)))])):
+                return side, names.take(rows)
+        return side, names.take(find_rows(wanted, names, []))
 
     @property
     def is_slight(self) -> bool:
@@ -54,12 +62,9 @@ def read_part(source: Opened, cells: Cells, options: Options, owner: str) -> Par
     plan = stored_plan(cells, options, source.saved) or detect(
         cells, options, is_passed_on=source.is_passed_on
     )
-    source.limits.check_ratings(
-        0
-        if len(plan.rows) * len(plan.ratings) <= (source.limits.ratings or 0)
-        else pick(cells, plan.rows, list(plan.ratings)).rating_count()
-    )
-    return Part(source, cells, plan, extract(cells, plan, owner), owner)
+    found = extract(cells, plan, owner)
+    source.limits.check_ratings(len(found.ratings))
+    return Part(source, cells, plan, found, owner)
 
 
 def read_parts(source: Opened, options: Options, *, is_alone: bool) -> list[Part]:
@@ -89,6 +94,9 @@ def read_parts(source: Opened, options: Options, *, is_alone: bool) -> list[Part
         which = "one" if options.anonymous else quoted(first.cells.sheet or "")
         text = f"Of {len(sheets)} sheets, only {which} was read: the first with ratings."
         first.notes.append(Note("Sheet", text, matters=True))
+        if first.found.faults:
+            later = [sheet or "" for sheet in sheets[sheets.index(first.cells.sheet) + 1 :]]
+            first.found.faults += [which_sheet("Or are the ratings on another sheet?", later)] * bool(later)
     return _with_tables_below(first, options)
 
 
@@ -98,38 +106,22 @@ def which_sheet(message: str, sheets: list[str]) -> Problem:
 
 
 def _first_with_ratings(source: Opened, sheets: list[str | None], options: Options, owner: str) -> Part:
-    refusals, fallbacks = [], list[Part]()
+    refusals, parts = list[InputError](), list[Part]()
     for sheet in sheets:
         try:
-            part = read_part(source, source.cells(sheet, options), options, owner)
+            parts.append(read_part(source, source.cells(sheet, options), options, owner))
         except NoRatingsError as error:
             refusals.append(error)
-            continue
-        except InputError:
-            if not fallbacks:
-                raise
-            continue
-        if not (part.is_slight or part.found.faults):
-            is_mere_slip = [other for other in fallbacks if not other.is_slight]
-            if is_mere_slip:
-                message = "Or are the ratings on another sheet?"
-                is_mere_slip[0].found.faults.append(which_sheet(message, [sheet or ""]))
-            return [*is_mere_slip, part][0]
-        fallbacks.append(part)
-        if len(fallbacks) > _SHEETS_COMPARED:
+        if parts and (not parts[-1].is_slight or len(parts) > _SHEETS_COMPARED):
             break
-    if fallbacks:
-        return min(
-            fallbacks,
-            key=lambda part: (part.is_worked_out, part.is_slight, -min(30, len(part.found.ratings)) // 10),
-        )
-    telling = min(
-        refusals, key=lambda error: str(error).startswith(NO_RATINGS), default=InputError(NO_RATINGS)
-    )
-    hidden = [] if options.sheet else source.hidden_sheets
-    raise InputError(
-        *telling.problems, *([which_sheet("Hidden sheets were not looked at.", hidden)] if hidden else [])
-    )
+    if parts:
+        return min(parts, key=lambda part: (part.is_worked_out, part.is_slight, len(part.found.ratings) < 3))
+    problems = min(
+        refusals, key=lambda error: NO_RATINGS in str(error), default=InputError(NO_RATINGS)
+    ).problems
+    if source.hidden_sheets and not options.sheet:
+        problems += (which_sheet("Hidden sheets were not looked at.", source.hidden_sheets),)
+    raise InputError(*problems)
 
 
 def _sheets_like(first: Part, sheets: list[str | None], options: Options) -> Iterator[Part]:
@@ -157,10 +149,7 @@ def _adds_to(first: Part, other: Part) -> bool:
         is_alike |= len(corners) == 1 and min(len(one.ratings), len(another.ratings)) > 1
     if not is_alike or other.is_worked_out > first.is_worked_out:
         return False
-    if (
-        one.is_one_person
-        or len(one.ratings) == 1 < len(first.found.ratings.movies) > len(first.found.ratings.critics) == 1
-    ):
+    if len(first.found.ratings.critics) == 1 and first.owner != other.owner:
         return True
     ours, theirs = _by_pair(first.found.ratings), _by_pair(other.found.ratings)
     same = sum(theirs.get(pair) == value for pair, value in ours.items())
@@ -178,7 +167,7 @@ def _by_pair(ratings: Ratings) -> dict[frozenset[str], float]:
 def _tables_below(part: Part, options: Options) -> Iterator[Part]:
     first, cells = part, part.cells
     columns = (cells.columns >= min(first.plan.headers)) & (cells.columns <= max(first.plan.headers) + 20)
-    options = replace(options, layout=first.plan.layout, header_row=None, ignore=(), include=())
+    options = replace(options, layout=first.plan.layout, header_row=None)
     while part.plan.rest is not None:
         try:
             part = read_part(
@@ -212,7 +201,7 @@ def _with_tables_below(first: Part, options: Options) -> list[Part]:
         first.notes.append(Note("Header", "The table goes on under this further header.", start, True))
         parts.append(other)
     if (rest := parts[-1].plan.rest) is not None:
-        below = (cells.within(options.range) if options.range else cells).take(columns=slice(None))
+        below = cells.within(options.range) if options.range else cells
         below = below.take(below.rows >= rest).trimmed()
         text = "Skipped what stands below the table: notes, workings or a further table."
         first.notes.append(Note("Skipped cells", text, below.span(), bool(np.isfinite(below.numbers).any())))

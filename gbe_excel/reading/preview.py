@@ -67,10 +67,13 @@ class Preview:
     def after(self, choice: Choice) -> Options:
         """The options with a choice made, which takes back any contrary one."""
         said = {*choice.options.get("ignore", ()), *choice.options.get("include", ())}
-        kept = {
-            name: [x for x in getattr(self.options, name) if x not in said] for name in ("ignore", "include")
-        }
-        return replace(self.options, ignore=kept["ignore"], include=kept["include"]).answered(choice.options)
+        said |= {text.strip() for row in self.rows if f"Row {row.number}" in said for text in row.texts}
+        # The answers name each line by itself, also one that was given by letter or in a run.
+        known = self.answers if said and not self.is_result else vars(self.options)
+        ignore, include = (
+            [x for x in known.get(name, ()) if x not in said] for name in ("ignore", "include")
+        )
+        return replace(self.options, ignore=ignore, include=include).answered(choice.options)
 
 
 def preview(

@@ -12,7 +12,7 @@ from gbe_excel.core.saved import Saved
 from gbe_excel.errors import Choice, InputError, Problem
 from gbe_excel.options import Options, is_url
 from gbe_excel.reading import account
-from gbe_excel.reading.answers import answers_of, with_defaults, with_range_lines
+from gbe_excel.reading.answers import SHAPE, answers_of, has_outgrown, open_defaults, with_range_lines
 from gbe_excel.reading.combine import combined, on_one_scale
 from gbe_excel.reading.lines import ColumnFinder
 from gbe_excel.reading.opened import Opened, open_source
@@ -79,7 +79,7 @@ class Attempt:
             everything, lambda part: [*part.questions, *part.plan.layout_questions]
         )
         self.value_problems = self._once(
-            everything, lambda part: [*part.plan.value_questions, *part.found.faults]
+            everything, lambda part: [*part.plan.value_questions, *part.found.faults * (part in self.parts)]
         )
 
     @staticmethod
@@ -96,12 +96,20 @@ class Attempt:
         found: dict[object, Problem] = {}
         for part in parts:
             for problem in problems_of(part):
-                is_one_of_many = part is not self.whole
+                is_one_of_many = part is not self.whole and not self.is_one_sheet
                 names = frozenset(name for choice in problem.choices for name in choice.options)
                 adds_up = not names or names <= {"ignore", "include", "missing", "word"}
                 key = repr(problem.choices or problem.message) if adds_up else "scale" in names or names
                 found.setdefault(key, _about(self.place(part), problem) if is_one_of_many else problem)
         return list(found.values())
+
+    @property
+    def has_faults(self) -> bool:
+        return any(part.found.faults for part in self.parts)
+
+    @property
+    def is_one_sheet(self) -> bool:
+        return len({(part.source, part.cells.sheet) for part in self.parts}) == 1
 
     def place(self, part: Part) -> str:
         is_own_file = any(other.source is not part.source for other in self.parts)
@@ -142,10 +150,15 @@ class Request:
         ]
         if self.saved:
             defaults = self.saved.defaults if self.reads_ours else {**self.saved.defaults, **defaults}
-        self.options, self.dropped = with_range_lines(options), list[str]()
-        self._has_earlier_scale = not (options.scale or self.saved) and "scale" in defaults
-        if defaults:
-            self.options, self.dropped = with_defaults(self.options, defaults, self.sources[0])
+        self._explicit = with_range_lines(options)
+        self._defaults = open_defaults(self._explicit, defaults)
+        if not self.sources[0].sheet_called(self._defaults.get("sheet", "")):
+            self._defaults.pop("sheet", None)
+        self.dropped: list[str] = []
+
+    @property
+    def options(self) -> Options:
+        return self._explicit.answered({k: v for k, v in self._defaults.items() if k not in self.dropped})
 
     @staticmethod
     def _open(source: object, options: Options, limits: Limits, keep: bool, is_alone: bool) -> Opened:
@@ -157,14 +170,38 @@ class Request:
             raise InputError(*(_about(Path(source).name, problem) for problem in error.problems)) from None
 
     def attempt(self) -> Attempt:
-        """An earlier scale gives way if the ratings as a whole plainly use another, but not for a slip."""
-        attempt = Attempt(self.sources, self.options)
-        if self._has_earlier_scale and attempt.whole.found.faults + attempt.parts[0].found.faults:
-            other = Attempt(self.sources, replace(self.options, scale=None))
-            if not any(part.found.faults for part in other.parts):
-                self.options, self.dropped = replace(self.options, scale=None), [*self.dropped, "scale"]
+        """Defaults that no longer fit are dropped, so that those things are judged or asked about again."""
+        try:
+            attempt = Attempt(self.sources, self.options)
+        except InputError:
+            if not self._drop(*SHAPE):
+                raise
+            return self.attempt()
+        cell_range = self._defaults.get("range")
+        if cell_range and "range" not in self.dropped and has_outgrown(attempt.parts[0].cells, cell_range):
+            self._drop("range")
+            return self.attempt()
+        # A scale gives way if the ratings as a whole plainly use another, but not for a slip.
+        if attempt.has_faults and not self.saved and self._drop("scale"):
+            if not (other := Attempt(self.sources, self.options)).has_faults:
                 return other
+            self.dropped.remove("scale")
+        for line in (*self._explicit.ignore, *self._explicit.include):
+            if not any(
+                ColumnFinder(p.plan.headers).find(line) or len(p.rows_called(line)[1]) for p in attempt.parts
+            ):
+                known = listed(
+                    [quoted(header) for header in attempt.parts[0].plan.headers.values() if header]
+                )
+                raise InputError(
+                    f"There is no column or row {quoted(line)}. The columns are {known or 'unnamed'}."
+                )
         return attempt
+
+    def _drop(self, *names: str) -> bool:
+        found = [name for name in names if name in self._defaults and name not in self.dropped]
+        self.dropped += found
+        return bool(found)
 
     def problems(self, attempt: Attempt) -> list[Problem]:
         """Questions on the layout come first, since the values depend on their answers."""
@@ -220,7 +257,7 @@ class Request:
             ]
             if is_combined and options.anonymous:  # the numbers of one part's critics are not the result's
                 own = [note for note in own if note.kind != "Repeated rating"]
-            notes += [account.placed(note, where) for note in own] if is_combined else own
+            notes += [account.placed(note, where) for note in own] if not attempt.is_one_sheet else own
         if is_combined:
             notes += [*whole.notes, *whole.found.notes]
             description = (
@@ -245,9 +282,7 @@ class Request:
         key = ColumnFinder(
             {column: account.shown_header(first.plan, column) for column in first.plan.headers}
         ).key
-        is_one_sheet = all(
-            part.source is source and part.cells.sheet == first.cells.sheet for part in attempt.parts
-        )
+        is_one_sheet = attempt.is_one_sheet
         whole_sheet = (
             (first if is_one_sheet else whole).cells.trimmed().found() if options.keep_workbook else None
         )

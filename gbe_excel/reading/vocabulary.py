@@ -129,7 +129,7 @@ SUMMARY_WORDS = _words(
     prumer среднее итого сумма 平均 总分 合计 合計 평균"""
 )
 SUMMARY_ENDINGS = _words("average avg mean median total subtotal")  # as in "Season 1 average"
-SUMMARY_WORDS_THAT_ARE_NAMES = _words("max min mu n sd ave")
+SUMMARY_WORDS_THAT_ARE_NAMES = _words("max min mu n ave")
 SEEN_WORDS = _words("seen watched rated read viewed unseen missing")
 SITE_WORDS = _words(
     "imdb rotten tomatoes rt metacritic metascore letterboxd goodreads tmdb fandango flixster audience"

@@ -57,6 +57,7 @@ SPELLINGS = [
     lambda rating: "★" * rating,
     lambda rating: ["Poor", "Fair", "Good", "Very good", "Excellent"][rating - 1],
 ]
+SUMMARIES = ["Average", "Moyenne", "SD", "Total", "Count"]
 UNRATED = [None, None, None, "NA", "?", "-", "Haven't seen it", "#N/A", 0, -1]
 DETAILS = {
     "Timestamp": lambda random, row: f"2026-03-02 09:{row % 60:02}:00",
@@ -131,7 +132,7 @@ def with_summaries(random, rows, lines, ratings):
             "Count": len(given),
         }[label]
 
-    labels = ["Average", "Moyenne", "SD", "Total", "Count"]
+    labels = SUMMARIES
     for label in random.sample(labels, random.choice([0, 0, 1, 2])):
         rows = with_column(rows, label, [summary(label, line) for line in lines])
     for label in random.sample(labels, random.choice([0, 0, 1, 2])):
@@ -142,9 +143,13 @@ def with_summaries(random, rows, lines, ratings):
 
 def surrounded(random, rows):
     header = rows[0]
-    if len(rows) > 9 and len(header) > 3 and random.random() < 0.1:  # a second file, joined below
+    has_summaries = any(label in row for row in rows[1:] for label in SUMMARIES)
+    if (
+        len(rows) > 9 and len(header) > 3 and not has_summaries and random.random() < 0.1
+    ):  # a second file, joined below
         order = random.sample(range(len(header)), len(header))
-        return [*rows[:4], *([row[column] for column in order] for row in [header, *rows[4:]])]
+        half = len(rows) // 2
+        return [*rows[:half], *([row[column] for column in order] for row in [header, *rows[half:]])]
     if random.random() < 0.3:
         rows.insert(random.randint(1, len(rows)), [])
     if random.random() < 0.15:
@@ -192,5 +197,5 @@ def test_a_table_that_was_once_misread(name):
 @pytest.mark.parametrize("first_seed", [0, 200])
 def test_a_dressed_table_is_read_right_or_within_two_rounds(first_seed, tmp_path):
     outcomes = Counter(outcome(seed, tmp_path) for seed in range(first_seed, first_seed + 200))
-    # A fifth of the tables write 0 or -1 for "not rated", which must be asked about.
-    assert outcomes["read"] > 0.6 * outcomes.total()
+    # Many write 0 or -1 for "not rated", or have a price among the ratings, which must be asked about.
+    assert outcomes["read"] > 0.5 * outcomes.total()

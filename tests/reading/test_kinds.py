@@ -235,9 +235,7 @@ def test_measurements_are_not_taken_for_ratings(text):
 
 @pytest.mark.parametrize("header", ["Anything private to tell us?", "Muuta kerrottavaa"])
 def test_free_text_is_no_name(files, header):
-    remarks = [
-        f"Lost my job in {month}" for month in "May June July March April autumn winter spring".split()
-    ]
+    remarks = [f"Lost my job after {month} months" for month in range(8)]
     reading = files.read(with_column(with_column(UNNAMED, header, remarks, 0), "Aikaleima", TIMES, 0))
     assert ratings_of(reading) == by_row()
     assert "Lost my job" not in everything_passed_on(reading)

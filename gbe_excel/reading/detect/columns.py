@@ -107,6 +107,12 @@ def _is_detail(column: Column, usual: Usual) -> bool:
     )
 
 
+def _ends_in_a_detail(column: Column, usual: Usual) -> bool:
+    """As "Ticket price" does. A title such as Ice Age keeps its capitals."""
+    first, _, last = column.header.rpartition(" ")
+    return last in v.DETAIL_WORDS and first.istitle() and column.position not in usual.series
+
+
 def _is_unanswered(column: Column, usual: Usual) -> bool:
     """An empty column under a title is a movie that nobody has rated."""
     if column.filled or column in usual.quiz_questions:
@@ -234,6 +240,7 @@ _NO_RATINGS: tuple[Evidence, ...] = (
 )
 _DOUBTS: tuple[tuple[Callable[[Column, Usual], bool], str], ...] = (
     (_is_detail, "its header names a detail"),
+    (_ends_in_a_detail, "its header names a detail"),
     (lambda column, usual: usual.is_other_question(column), "it answers another question"),
     (
         lambda c, usual: usual.has_standard_words and c.numbers == c.filled > 2 and not usual.question,
@@ -259,7 +266,7 @@ def judge_columns(table: Table, usual: Usual) -> dict[Column, Finding]:
     left = [column for column in table.columns if column not in found]
     doubts = {column: next((why for holds, why in _DOUBTS if holds(column, usual)), "") for column in left}
     # A column that is doubted by its header is no part of any average.
-    lines = [column for column in left if not (doubts[column] and column.heading.says(Topic.DETAIL))]
+    lines = [column for column in left if not (doubts[column] and column.heading.topic is Topic.DETAIL)]
     if lines:
         cells = lines[0].sample.take(columns=[column.position for column in lines])
         summaries = Lines(cells, usual.top).worked_out(lambda line: lines[line].heading, range(len(lines)))

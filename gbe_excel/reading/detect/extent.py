@@ -78,8 +78,8 @@ def end_of_table(body: Cells, header_rows: Cells, answer_columns: Flags) -> tupl
         known[header] = body.lexicon.kinds(header) == Kind.TEXT
         rows = np.flatnonzero(known[body.codes[:, :4]].any(axis=1))
         rows = rows[known[body.codes[rows]].sum(axis=1) > max(1, np.count_nonzero(header) / 2)]
-        compared = answer_columns if header[answer_columns].any() else header != 0
-        repeated[rows] |= (body.codes[rows] == header)[:, compared].all(axis=1)
+        compared = answer_columns | known[body.codes[rows]]
+        repeated[rows] |= ((body.codes[rows] == header) | ~compared).all(axis=1)
         # The same headers in another order, or with others among them, start a table of their own.
         size = min([size, *rows[~repeated[rows] & (rows > 0)][:1].tolist()])
     if answer_columns.any():

@@ -17,6 +17,7 @@ from gbe_excel.reading.detect.rows import UNUSED, judge_rows, row_name
 from gbe_excel.reading.detect.sides import likely_layouts, name_columns, numbered_noun, reads_like_sentences
 from gbe_excel.reading.detect.table import IGNORED, Table
 from gbe_excel.reading.detect.worked_out import Finding
+from gbe_excel.reading.lines import shortened
 from gbe_excel.reading.names import is_private, joined_texts, same_name_key
 from gbe_excel.reading.plan import NO_RATINGS, NameColumns, NoRatingsError, Plan, Skip
 from gbe_excel.reading.wording import a, listed, notes_of_a_kind, quoted
@@ -29,6 +30,7 @@ class _Doubt(NamedTuple):
     name: str
     why: str
     question: str = ""  # of the form, if the column is part of one
+    column: int = 0
 
 
 def plan_grid(table: Table, hides_addresses: bool) -> Plan:
@@ -67,7 +69,9 @@ def settle_grid(
     findings = {column: finding for column, finding in findings.items() if column not in named_by}
     down, across = (nouns.movie, nouns.critic) if layout == "transposed" else (nouns.critic, nouns.movie)
     column_doubts = [
-        _Doubt(table.key(column), column.name, found.why, table.titles[column.position].question)
+        _Doubt(
+            table.key(column), column.name, found.why, table.titles[column.position].question, column.number
+        )
         for column, found in findings.items()
         if not found.is_sure
     ]
@@ -78,7 +82,7 @@ def settle_grid(
     ]
     notes = list(_repeated_addresses(table, spare)) if layout == "wide" else []
     if table.options.range:  # all that could be ratings in a chosen range are
-        for _, name, why, _ in column_doubts + row_doubts:
+        for _, name, why, *_ in column_doubts + row_doubts:
             text = f"Read {name.partition(' (')[0]}, since it lies in the chosen range, although {why}."
             notes.append(Note("Doubt", text, matters=True))
     else:
@@ -160,17 +164,20 @@ def _ask(doubts: list[_Doubt], noun: Noun) -> Iterator[Problem]:
         return
     groups: dict[object, list[_Doubt]] = {}
     for doubt in doubts:
-        groups.setdefault(doubt.key if len(doubts) <= _MOST_GROUPS else doubt[2:], []).append(doubt)
+        groups.setdefault(
+            doubt.key if len(doubts) <= _MOST_GROUPS else (doubt.why, doubt.question), []
+        ).append(doubt)
 
     def shown(some: list[_Doubt]) -> str:
         return listed([quoted(doubt.key, 30) for doubt in some], most=3)
 
-    keys = tuple(doubt.key for doubt in doubts)
-    choices = [Choice(f"Leave out {shown(doubts)}", {"ignore": keys})]
-    choices.append(Choice(f"Read {shown(doubts)} too", {"include": keys}))
+    def keys(some: list[_Doubt]) -> tuple[str, ...]:
+        return shortened([doubt.key for doubt in some], [doubt.column for doubt in some])
+
+    choices = [Choice(f"Leave out {shown(doubts)}", {"ignore": keys(doubts)})]
+    choices.append(Choice(f"Read {shown(doubts)} too", {"include": keys(doubts)}))
     for group in list(groups.values())[:_MOST_GROUPS] if len(groups) > 1 else ():
-        own = tuple(doubt.key for doubt in group)
-        answer = {"include": own, "ignore": tuple(key for key in keys if key not in own)}
+        answer = {"include": keys(group), "ignore": keys([doubt for doubt in doubts if doubt not in group])}
         choices.append(Choice(f"Of these, read only {shown(group)}", answer))
     sentences = []
     for group in list(groups.values())[: _MOST_GROUPS * 2]:

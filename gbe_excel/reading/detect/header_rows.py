@@ -138,7 +138,7 @@ def _header_rows(top: Top) -> tuple[list[int], int]:
 def _continues_header(top: Top, row: int, best: int) -> bool:
     """Genres or units under the titles, as opposed to a first critic who answered in words."""
     corner = top.cells.text(row, 0)
-    return (
+    return not (top.cells.kinds[row] == Kind.NUMBER).any() and (
         not corner
         or heading(corner).is_exact
         or bool(_CODE.match(corner))

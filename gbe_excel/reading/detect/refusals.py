@@ -1,5 +1,7 @@
 """Tables that look like ratings but are something else."""
 
+import re
+
 import numpy as np
 
 from gbe_excel.errors import Choice, Problem
@@ -13,6 +15,7 @@ from gbe_excel.reading.wording import quoted
 
 _MOST_STEPS = 14
 _NUMBERED_SCALES = [set(map(str, range(1, top + 1))) for top in (5, 10)]
+_STARS = re.compile(rf"(\d+|{'|'.join(NUMBER_WORDS)}) star( \w+)?")
 _ONE_A_ROW = "Use a table with a row for each critic, or with a critic, a movie and a rating in each row."
 _TALLY = (
     "This is a tally: it counts how often each answer was given, but not by whom. "
@@ -28,11 +31,11 @@ def _are_numbered_steps(labels: list[str]) -> bool:
 
 
 def _are_named_steps(labels: list[str]) -> bool:
-    if len(labels) > _MOST_STEPS:
-        return False
-    steps = sum(plain(text) in SCALE_WORDS or label_of(text) in SCALE_WORDS or "★" in text for text in labels)
-    has_stars = sum("star" in text.lower() for text in labels) > 2
-    return 2 * steps > max(4, len(labels)) or (has_stars and _are_numbered_steps(labels))
+    def is_step(text: str) -> bool:
+        is_stars = "★" in text or _STARS.fullmatch(" ".join(words_of(text)))
+        return bool(is_stars) or plain(text) in SCALE_WORDS or label_of(text) in SCALE_WORDS
+
+    return len(labels) <= _MOST_STEPS and 2 * sum(map(is_step, labels)) > max(4, len(labels))
 
 
 def refuse_tally(table: Table) -> None:
@@ -50,6 +53,7 @@ def refuse_tally(table: Table) -> None:
     answers = [c for c in table.columns if c.is_rated and (c.words or c.heading.says(Topic.RATING))]
     lists_answers = (
         is_counted
+        and len(answers) == 1
         and len(counts) <= 2
         and any(
             c.repeats and c.distinct < c.filled / 2 + 1 and c.position < counts[-1].position for c in answers

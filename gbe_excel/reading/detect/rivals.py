@@ -223,14 +223,15 @@ def _one_person(keys: Keys) -> Long | None:
         column
         for column in keys.columns
         if column.is_text and column.heading.topic in (Topic.MOVIE, Topic.NAME)
-        if column.distinct > 0.6 * column.filled > column.rows / 4
+        if column.distinct > 0.6 * column.filled > column.rows / 4 and not column.heading.words & v.OWN_WORDS
     ]
     title = max(names, key=lambda c: (c.heading.is_exact, c.heading.topic is Topic.MOVIE), default=None)
     scores = [column for column in _scores(keys, title) if column.is_rated] if title else []
     if not title or not scores or _weight(scores[0]) < _NAMED:
         return None
     score = scores[0]
-    if _weight(score) == _NAMED and not (len(scores) == 1 and _has_movie_details(keys)):
+    named = [column for column in keys.columns if column.is_rated and _weight(column) >= _NAMED]
+    if _weight(score) == _NAMED and not (len(scores) == len(named) == 1 and _has_movie_details(keys)):
         return None
     if _weight(score) < _OWN:
         lines = [*_on_its_scale(scores), score]

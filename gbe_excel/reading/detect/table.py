@@ -72,14 +72,8 @@ class Table:
 
     def find_rows(self, wanted: Iterable[str], named_by: list[list[Column]]) -> list[int]:
         """The positions of the rows that are meant by those of `wanted` that are no column."""
-        found = []
-        for name in wanted:
-            rows = [] if self.find(name) else find_rows(name, self.body, _positions(named_by))
-            if not rows and not self.find(name):
-                known = listed([quoted(header) for header in self.headers if header]) or "unnamed"
-                raise NoRatingsError(f"There is no column or row {quoted(name)}. The columns are {known}.")
-            found += rows
-        return found
+        groups = [[column.position for column in group] for group in named_by if group]
+        return [row for name in wanted if not self.find(name) for row in find_rows(name, self.body, groups)]
 
     def plan(self, skipped_rows: dict[int, Skip], notes: Iterable[Note] = (), **decided: Any) -> Plan:
         """`skipped_rows` go by their position in the body."""
@@ -92,10 +86,6 @@ class Table:
             notes=(*self.notes, *notes),
             **decided,
         )
-
-
-def _positions(groups: list[list[Column]]) -> list[list[int]]:
-    return [[column.position for column in group] for group in groups if group]
 
 
 def find_table(cells: Cells, options: Options) -> Table:

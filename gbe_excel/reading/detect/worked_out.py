@@ -9,7 +9,7 @@ import numpy as np
 from gbe_excel.core.ratings import Flags, Floats
 from gbe_excel.reading.detect.headings import Heading, Topic
 from gbe_excel.reading.sources.cells import Cells
-from gbe_excel.reading.values.spelling import Kind
+from gbe_excel.reading.values.spelling import Kind, is_computed
 
 WORKED_OUT = "it was worked out from the ratings"
 _STEPS = (1, 0.5, 0.05)  # that people rate in; anything finer is arithmetic
@@ -100,16 +100,17 @@ class Lines:
             if equals or is_unlike or is_broken or "rank" in label.words:
                 return Finding(said, by_values=bool(equals and len(given) > 2))
             return Finding("its label suggests an average, total or count", False, False)
-        if label.may_be_name and {"highest", "lowest"} & set(equals):
+        if label.may_be_name and ("highest" if "max" in label.words else "lowest") in equals:
             beside = [labels.get(other, Heading()) for other in (line - 1, line + 1)]
             if any(other.says(Topic.SUMMARY) for other in beside):
-                return Finding(said, others.sum() > 3 and any(other.may_be_name for other in beside), False)
+                is_sure = len(values) == len(given) > 3 < others.sum() and any(
+                    other.may_be_name for other in beside
+                )
+                return Finding(said, is_sure, False)
         if set(equals) - _HAPPEN_BY_CHANCE and others.sum() > 1 and (is_odd or is_telling):
             return Finding(said)
-        if self.is_computed[line]:
-            is_mostly = 2 * np.count_nonzero(np.round(given * 20, 6) % 1) > len(given)
-            if is_mostly or label.topic is Topic.SUMMARY:
-                return Finding(WORKED_OUT, len(given) > 2 or not label.words)
+        if self.is_computed[line] and 2 * is_computed(given).sum() > len(given):
+            return Finding(WORKED_OUT, len(given) > 2 or not label.words)
         return None
 
     def _statistics_equal_to(self, line: int, others: Flags) -> list[str]:
