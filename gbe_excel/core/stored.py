@@ -22,6 +22,7 @@ AS_WRITTEN = b"As gbe_excel wrote it"  # the zip comment, which no program keeps
 
 GRID, LIST = "grid", "list"
 RATINGS_SHEET = "MovieRatings"
+ENDING = "_predictions"  # of a result's file name
 
 # A list row without a rating keeps a name that has none. The numbers give the names their order.
 LIST_HEADER = ("Critic", "Movie", "Rating", "Critic no.", "Movie no.")

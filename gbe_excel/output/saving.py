@@ -15,11 +15,11 @@ from itertools import count
 from pathlib import Path
 from typing import IO
 
+from gbe_excel.core.stored import ENDING
 from gbe_excel.errors import Choice, InputError, OutputError, Problem
 from gbe_excel.options import Options
 
 LONGEST_STEM_BYTES = 200  # leaves room for our endings within the 255 that file systems allow
-ENDING = "_predictions"
 _GROWN_ENDING = re.compile(rf"({ENDING}( \([^()]*\))*)+$")
 _USUAL_MODE = 0o666
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from gbe_excel.core.provenance import Note
 from gbe_excel.core.ratings import Ratings
+from gbe_excel.core.stored import ENDING
 from gbe_excel.errors import Choice, InputError, Problem
 from gbe_excel.options import Options
 from gbe_excel.reading.detect.planner import detect
@@ -70,6 +71,7 @@ def read_part(source: Opened, cells: Cells, options: Options, owner: str) -> Par
 def read_parts(source: Opened, options: Options, *, is_alone: bool) -> list[Part]:
     """Several only where they are combined, or where a table goes on below under another header."""
     stem = PurePath(source.name).stem if source.file else source.name
+    stem = stem.partition(ENDING)[0] if source.saved else stem
     sheets = source.sheets_to_try(options)
     first = _first_with_ratings(source, sheets, options, stem)
     others = [sheet for sheet in sheets if sheet != first.cells.sheet]

@@ -126,11 +126,11 @@ def test_three_months_of_a_club(tmp_path):
     in_libreoffice(
         path,
         """films.getCellRangeByName("A18:E18").setDataArray(Array(Array("Blue Monday", 2001, "Grace", 2, 5)))
-        films.getCellRangeByName("D4").Value = 1
+        films.getCellRangeByName("D4").Value = 2
         book.NamedRanges.getByName("movie_damping").ReferredCells.getCellByPosition(0, 0).Value = 2""",
     )
     ratings |= {("Amara", "Blue Monday"): 2, ("Bjorn", "Blue Monday"): 5}
-    ratings["Amara", "The Lighthouse Keeper's Cat"] = 1
+    ratings["Amara", "The Lighthouse Keeper's Cat"] = 2
     assert live(path) == ("✓", sum(ratings.values()) / len(ratings))
     february = augment(path, update=True)
     assert (ratings_of(february), february.settings.movie_damping, notes_of(february)) == (ratings, 2, [])
