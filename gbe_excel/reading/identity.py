@@ -130,4 +130,4 @@ def moments(dates: Cells, rows: Codes) -> list[Floats]:
             pd.to_datetime(texts, errors="coerce", dayfirst=way, utc=True, format="mixed")
             for way in day_first
         ]
-    return [np.asarray(times.values).view(np.int64).astype(float) for times in parsed]
+    return [times.tz_localize(None).to_numpy().view(np.int64).astype(float) for times in parsed]

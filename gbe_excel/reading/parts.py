@@ -46,8 +46,9 @@ class Part:
 
     def rows_called(self, wanted: str) -> tuple[NameColumns, Cells]:
         """The names in the rows that an option means, and the side that they belong to."""
+        body = np.sort(np.append(self.plan.rows, list(self.plan.skipped_rows))).astype(np.intp)
         for side in (self.plan.movies, self.plan.critics):
-            names = pick(self.cells, self.cells.rows, side.names)
+            names = pick(self.cells, body, side.names)
             if side.names and (rows := find_rows(wanted, names, [list(range(len(side.names)))])):
                 return side, names.take(rows)
         return side, names.take(find_rows(wanted, names, []))

@@ -94,7 +94,7 @@ CRITIC_NOUNS = _words(
 MOVIE_NOUNS = _words(
     """movie film item book show product game album song track anime entry contestant competitor candidate
     applicant proposal project poster paper talk course workshop sample wine beer cider whisky coffee tea
-    cheese dish recipe restaurant hotel episode joke photo video speaker team pitch startup"""
+    cheese dish recipe restaurant hotel episode joke photo video speaker team startup"""
 )
 CRITIC_WORDS = CRITIC_NOUNS | _words(
     """username person people responder who nickname initials interviewee surveyee staff jury kritiker
@@ -124,7 +124,7 @@ ID_ABBREVIATIONS |= dict.fromkeys(("isbn", "asin", "const", "tconst"), "title id
 SUMMARY_WORDS = _words(
     """average avg ave mean median mode total subtotal sum count std stdev stddev sd deviation variance
     var min max minimum maximum highest lowest range spread rank bias baseline mu overall diff difference
-    n responses votes percent predicted prediction estimate scale best worst mittelwert durchschnitt
+    n responses votes percent predicted prediction placing estimate scale best worst mittelwert durchschnitt
     schnitt summe gesamt anzahl rang moyenne somme promedio media suma totale gemiddelde totaal srednia
     prumer среднее итого сумма 平均 总分 合计 合計 평균"""
 )
@@ -145,6 +145,7 @@ MOVIE_DETAIL_WORDS = (
     )
 )
 CRITIC_DETAIL_WORDS = _words("age gender sex email alter geschlecht edad sexo sexe idade wiek возраст 性别")
+REMARK_WORDS = _words("comment feedback notes remark reason kommentar commentaire comentario")
 TIME_WORDS = _words(
     "timestamp date time datetime created submitted zeitstempel horodateur datum fecha data дата 时间 日期"
 )
@@ -152,6 +153,7 @@ DETAIL_WORDS = (
     MOVIE_DETAIL_WORDS
     | CRITIC_DETAIL_WORDS
     | YEAR_WORDS
+    | REMARK_WORDS
     | (TIME_WORDS - {"data"})
     | _words(
         """day week month start end started completion completed modified updated recorded duration seconds
@@ -159,10 +161,9 @@ DETAIL_WORDS = (
         location latitude longitude race ethnicity income education occupation job major birth birthday dob
         height weight household siblings group type school level size children class section semester cohort
         status progress finished consent language channel distribution collector custom external
-        reference comment feedback notes remark reason favorite favourite fav link url period session round
+        reference favorite favourite fav link url period session round
         meeting wave condition batch term gpa experience frequency result attendance marital kids interest
-        category bracket price cost segment department tenure manager supervisor order preis prix precio
-        kommentar commentaire comentario"""
+        category bracket price cost segment department tenure manager supervisor order preis prix precio"""
     )
 )
 ROW_DETAIL_WORDS = MOVIE_DETAIL_WORDS | _words("year date age gender id price weight")

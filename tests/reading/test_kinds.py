@@ -445,3 +445,44 @@ def test_every_decision_has_an_option(text):
         == 24
     )
     assert len(text.read(with_column(wide(), "IMDb", [4]), include=["IMDb"], ignore=["3"]).ratings) == 28
+
+
+# Forms and contests, in languages that the reader does not know.
+
+
+@pytest.mark.parametrize(
+    ("wording", "other"),
+    [("{}", "Wie oft gehst du ins Kino?"), ("¿Qué te pareció {}?", "¿Cuántos hermanos tienes?")],
+)
+def test_another_question_in_any_language(text, wording, other):
+    rows = with_column([["Name", *map(wording.format, MOVIES)], *BODY], other, [1, 5, 2, 1])
+    assert ratings_of(text.answers(rows)[0]) == RATINGS
+
+
+def test_a_place_beyond_the_total_is_asked_about(text):
+    rows = with_column(with_column(wide(), "Total", list(map(sum, GIVEN))), "Sija", [1, 3, 2, 5, 5, 4])
+    assert ratings_of(text.answers(rows)[0]) == RATINGS
+
+
+@pytest.mark.parametrize("label", ["J{}", "Judge {}x"])
+def test_participants_under_judges_are_asked_about(text, label):
+    rows = [["Participant", *(label.format(n) for n in range(8))], *transposed()[1:]]
+    assert MOVIES in [reading.ratings.movies for reading in text.answers(rows)]
+
+
+def test_a_form_that_asks_which_course_is_meant(text):
+    rows = [[f"3/2/2026 9:{n:02}:00", MOVIES[n % 4], MARKS[n % 9], 1 + n % 3] for n in range(20)]
+    readings = text.answers([["Timestamp", "Course", "Pace", "Clarity"], *rows])
+    assert [reading.ratings.movies for reading in readings] == [MOVIES] * 3 + [["Pace", "Clarity"]]
+
+
+def test_comments_beside_each_movie(text):
+    rows = wide()
+    for index, movie in reversed(list(enumerate(MOVIES))):
+        rows = with_column(rows, f"{movie} comments", ["too long", "nice one", None], 2 + index)
+    assert text.ratings(rows) == RATINGS
+
+
+def test_judges_above_their_criteria(text):
+    rows = [[None, "Ines", None, "Bao", None], ["Entry", *["Taste", "Look"] * 2], *wide()[1:]]
+    assert text.read(rows).ratings.critics == ["Ines Taste", "Ines Look", "Bao Taste", "Bao Look"]

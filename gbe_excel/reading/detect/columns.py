@@ -94,7 +94,7 @@ def _series(rated: list[Column]) -> range:
 
 
 def _is_worded(column: Column) -> bool:
-    return 2 * (column.shared + column.words) > column.filled
+    return 2 * (column.shared + column.words) > column.filled and not column.heading.words & v.REMARK_WORDS
 
 
 def _is_site(column: Column) -> bool:
@@ -265,13 +265,21 @@ def judge_columns(table: Table, usual: Usual) -> dict[Column, Finding]:
             found[column] = finding
     left = [column for column in table.columns if column not in found]
     doubts = {column: next((why for holds, why in _DOUBTS if holds(column, usual)), "") for column in left}
-    # A column that is doubted by its header is no part of any average.
-    lines = [column for column in left if not (doubts[column] and column.heading.topic is Topic.DETAIL)]
-    if lines:
-        cells = lines[0].sample.take(columns=[column.position for column in lines])
-        summaries = Lines(cells, usual.top).worked_out(lambda line: lines[line].heading, range(len(lines)))
-        found |= {lines[line]: finding for line, finding in summaries.items()}
+    if left:
+        lines = Lines(left[0].sample.take(columns=[column.position for column in left]), usual.top)
+        details = [line for line, c in enumerate(left) if doubts[c] and c.heading.topic is Topic.DETAIL]
+        summaries = lines.worked_out(lambda line: left[line].heading, range(len(left)), details)
+        found |= {left[line]: finding for line, finding in summaries.items()}
+    doubts |= dict.fromkeys(_beyond_the_totals(left, found), "it stands beyond the totals")
     found = {column: Finding(why, False, False) for column, why in doubts.items() if why} | found
     return {
         column: found[column] for column in table.columns if column in found and column not in table.included
     }
+
+
+def _beyond_the_totals(left: list[Column], found: dict[Column, Finding]) -> list[Column]:
+    """The few columns after an average or total that closes the ratings, such as a place or a bonus."""
+    rated = [column for column in left if column not in found and column.filled]
+    totals = [c.position for c, f in found.items() if f.is_sure and c.numbers and c.heading.is_summary]
+    beyond = [column for column in rated if column.position > max(totals, default=column.position)]
+    return beyond if 2 * len(beyond) < len(rated) else []

@@ -14,7 +14,7 @@ from gbe_excel.reading.detect.columns import Usual, judge_columns
 from gbe_excel.reading.detect.headings import nouns_in
 from gbe_excel.reading.detect.profile import Column
 from gbe_excel.reading.detect.rows import UNUSED, judge_rows, row_name
-from gbe_excel.reading.detect.sides import likely_layouts, name_columns, numbered_noun, reads_like_sentences
+from gbe_excel.reading.detect.sides import likely_layouts, name_columns, reads_like_sentences, shared_noun
 from gbe_excel.reading.detect.table import IGNORED, Table
 from gbe_excel.reading.detect.worked_out import Finding
 from gbe_excel.reading.lines import shortened
@@ -51,6 +51,8 @@ def plan_grid(table: Table, hides_addresses: bool) -> Plan:
     layouts = [asked] if asked else likely_layouts(table, named_by, spare, rated)
     nouns = _nouns(table, named_by, rated, layouts[0])
     questions = list(_layout_question(table, named_by, rated, layouts))
+    if layouts[0] == "wide" and table.options.names is None and any(map(reads_like_sentences, named_by)):
+        named_by = []
     row_findings = judge_rows(table, named_by, rated, usual.top)
     return settle_grid(table, layouts[0], named_by, findings, row_findings, nouns, questions, spare)
 
@@ -119,8 +121,8 @@ def _nouns(table: Table, named_by: list[Column], rated: list[Column], layout: st
         return Nouns(*map(Noun.parse, table.options.nouns))
     titles = [table.titles[column.position] for column in rated[:60]]
     corner = [column.header for column in named_by if column.heading.is_exact]
-    down = [*corner, numbered_noun(named_by[0].examples if named_by else [])]
-    across = [numbered_noun([title.text for title in titles]), titles[0].question]
+    down = [*corner, shared_noun(named_by[0].examples if named_by else [])]
+    across = [shared_noun([title.text for title in titles]), titles[0].question]
     return nouns_in(across, down) if layout == "transposed" else nouns_in(down, across)
 
 
@@ -144,7 +146,8 @@ def _layout_question(
             by_row = {"layout": layout, "names": NO_COLUMN}
             choices.append(Choice(f"Each row is {a(nouns.critic)} without a name", by_row))
         if layout == "wide" and column:
-            choices.append(Choice(f"Each row, such as {down}, is {a(nouns.critic)}", {"layout": layout}))
+            named = {"layout": layout} | ({"names": table.key(column)} if is_no_name else {})
+            choices.append(Choice(f"Each row, such as {down}, is {a(nouns.critic)}", named))
     message = "Who gave the ratings: the rows, or the columns?"
     if column and recurs:
         message = f"The names in {column.name} come again and again. {message}"

@@ -156,6 +156,12 @@ def header_texts(header_rows: Cells, best: int) -> list[str]:
     if not any(rows[-1][1:]):  # the name of the index
         headers[0] = rows[-1][0] or headers[0]
 
+    # Each judge's name may stand once above the same few criteria.
+    upper, lower = rows[max(0, len(rows) - 2)][1:], rows[-1][1:]
+    if any(upper) and not all(upper) and all(lower) and 1 < len(set(lower)) <= len(lower) / 2:
+        group = ""
+        headers[1:] = [f"{(group := name or group)} {text}" for name, text in zip(upper, lower, strict=True)]
+
     # Where several questions each stand once above their titles, they are joined, as other forms write it.
     above = rows[best - 1] if best else []
     questions = {text for text in above[1:] if text.count(" ") > 1 and asks_for_ratings(text)}

@@ -35,7 +35,9 @@ class Long(NamedTuple):
     def choice(self, label: str, table: Table) -> Choice:
         columns = (table.key(*self.critic) or NO_COLUMN, table.key(*self.movie), table.key(*self.scores))
         # Naming a column of addresses would show them.
-        is_private = bool(self.critic) and self.critic[0].is_private and not table.options.keep_workbook
+        is_private = (
+            any(c.is_private or c.is_dates for c in self.critic[:1]) and not table.options.keep_workbook
+        )
         return Choice(label, {"columns": columns} | ({"anonymous": True} if is_private else {}))
 
     def nouns(self, table: Table) -> Nouns:

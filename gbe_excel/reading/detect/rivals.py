@@ -5,7 +5,7 @@ from typing import NamedTuple
 from gbe_excel.core.provenance import Note
 from gbe_excel.errors import Choice, InputError, Problem
 from gbe_excel.reading import vocabulary as v
-from gbe_excel.reading.detect.headings import ID_TOPICS, NAME_TOPICS, Topic
+from gbe_excel.reading.detect.headings import ID_TOPICS, Topic
 from gbe_excel.reading.detect.keys import Keys, are_opposed, side_of
 from gbe_excel.reading.detect.long import Long
 from gbe_excel.reading.detect.profile import Column, usual_top
@@ -50,6 +50,8 @@ def long_rivals(table: Table, keys: Keys) -> Rivals | None:
         return _weighed(table, sides, scores, "wide" if is_open and not is_told else "")
     if own:
         return _weighed(table, [own], own.scores, _grid_beside(own, keys))
+    if one_each := _a_movie_for_each_row(table, keys):
+        return one_each
     if is_told and len(keys.columns) != 3:
         message = "It is not clear which columns hold the critic, the movie and the rating."
         raise InputError(Problem(message, hint="Name them with --columns CRITIC MOVIE RATING."))
@@ -79,7 +81,7 @@ def _scores(keys: Keys, *names: Column) -> list[Column]:
             return False
         if _weight(column) >= _NAMED:
             return column.is_rated or column.repeats or (column.rows < 9 and not column.is_dates)
-        is_other = column.heading.says(Topic.DETAIL, Topic.SUMMARY, *NAME_TOPICS) and not _weight(column)
+        is_other = column.heading.says(Topic.DETAIL, Topic.SUMMARY, Topic.CRITIC) and not _weight(column)
         is_other |= column.heading.topic in ID_TOPICS or bool(column.heading.words & v.SITE_WORDS)
         return column.is_rated and not is_other and column.filled > column.rows / 8
 
@@ -261,6 +263,21 @@ def _nearly_a_row_each(keys: Keys, first: Column, second: Column, scores: list[C
     few, many = sorted((first, second), key=keys.uniqueness)
     is_lopsided = keys.uniqueness(many) > 0.9 > 0.5 > keys.uniqueness(few) and many.rows > 20
     return Long([], [many], scores) if is_lopsided and many.is_text and side_of(many) >= 0 else None
+
+
+def _a_movie_for_each_row(table: Table, keys: Keys) -> Rivals | None:
+    """In a form that first asks which course is meant, the other columns may be criteria, not movies."""
+    texts = [column for column in keys.columns if column.is_text or column.is_dates]
+    movies = [
+        c
+        for c in texts
+        if side_of(c) == 2 and 1 < c.distinct <= c.filled / 3 and "team" not in c.heading.words
+    ]
+    critics = [c for c in texts if c.distinct > 0.9 * c.rows and (side_of(c) < 0 or c.is_dates)]
+    scores = _scores(keys, *movies[:1]) if movies and critics else []
+    if len(scores) < 2 or table.titles[scores[0].position].question:
+        return None
+    return _weighed(table, [Long([min(critics, key=side_of)], movies[:1], [])], scores, "wide")
 
 
 def _grid_beside(own: Long, keys: Keys) -> str:

@@ -1,6 +1,7 @@
 """Which column names a grid's rows, and which of two lists of names holds the critics."""
 
 import re
+from collections import Counter
 
 from gbe_excel.options import NO_COLUMN
 from gbe_excel.reading import vocabulary as v
@@ -38,18 +39,19 @@ def look_as_usual(first: list[str], second: list[str]) -> bool:
     return look_of(first) <= 0 <= look_of(second) >= look_of(first) + 0.5
 
 
-def numbered_noun(names: list[str]) -> str:
-    """The "judge" of Judge 1, Judge 2 and so on."""
+def shared_noun(names: list[str]) -> str:
+    """The "judge" of Judge 1, Judge Ann, J3 and so on."""
     labels = [words_of(name[:50]) for name in names[:_EXAMINED]]
-    stems = [
-        words[0] for words in labels if 1 < len(words) < 4 and (words[1].isdigit() or len(words[1]) == 1)
-    ]
-    return stems[0] if len(stems) > max(1, len(labels) / 2) and len(set(stems)) == 1 else ""
+    stems = Counter(
+        "judge" if words[0] == "j" and words[1].isdigit() else words[0] for words in labels if len(words) > 1
+    )
+    stem, count = stems.most_common(1)[0] if stems else ("", 0)
+    return stem if count > max(1, len(labels) / 2) else ""
 
 
 def reads_like_sentences(column: Column) -> bool:
     texts = [text.split() for text in column.examples]
-    return 2 * sum(
+    return not column.heading.is_exact and 2 * sum(
         len(words) > 2 and sum(w.islower() and w not in v.NAME_PARTICLES for w in words) > 1
         for words in texts
     ) > len(texts)
@@ -119,29 +121,24 @@ def likely_layouts(
     corner = named_by[0].heading if named_by else heading("")
     is_worded = 2 * sum(bool(title.question) for title in titles) > len(titles)
     other_names = [c.heading for c in spare if c.is_text and c.distinct == c.filled == c.rows > 3]
+    has_critics = corner.topic in (*CRITIC_TOPICS, Topic.LAST_NAME)
     rows_are_critics = (
-        corner.topic in CRITIC_TOPICS
-        or corner.topic is Topic.LAST_NAME
+        has_critics
         or any(other.says(*CRITIC_TOPICS) for other in other_names)
         or any(column.heading.names(v.CRITIC_DETAIL_WORDS) for column in spare)
         or is_form(spare)
         or is_worded
-        or numbered_noun(down) in v.CRITIC_WORDS
-        or numbered_noun(across) in v.MOVIE_WORDS
+        or shared_noun(down) in v.CRITIC_WORDS
+        or shared_noun(across) in v.MOVIE_WORDS
+        or heading(down[0] if len(down) == 1 else "").says(Topic.RATING)
     )
     rows_are_movies = (
         corner.topic in MOVIE_TOPICS
         or any(other.says(*MOVIE_TOPICS) for other in other_names)
-        or any(column.heading.names(v.MOVIE_DETAIL_WORDS) for column in spare if column.filled)
-        or numbered_noun(down) in v.MOVIE_WORDS
-        or numbered_noun(across) in v.CRITIC_WORDS
+        or (not has_critics and any(c.heading.names(v.MOVIE_DETAIL_WORDS) and c.filled for c in spare))
+        or shared_noun(down) in v.MOVIE_WORDS
+        or shared_noun(across) in v.CRITIC_WORDS
     )
-    if (
-        rows_are_critics
-        and corner.topic in CRITIC_TOPICS
-        and not any(o.says(*MOVIE_TOPICS) for o in other_names)
-    ):
-        rows_are_movies = False
     lean = look_of(down) - look_of(across)
     if rows_are_critics != rows_are_movies:
         critics, movies = (down, across) if rows_are_critics else (across, down)

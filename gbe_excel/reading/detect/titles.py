@@ -40,7 +40,7 @@ _MAY_BE_WORDED = re.compile(
 )
 _NO_TITLE = re.compile(rf"\b(your?|yourself|this|these|{_PASTIME}|overall|in general)\b")
 # The wording goes on in small letters, which leaves a shared "The" or "Star Wars" to the titles.
-_WORDING_BEFORE = re.compile(r"(?!The |An? ).[^A-Z]* ")
+_WORDING_BEFORE = re.compile(r"(?!The |An? )¿?.[^A-Z]* ")
 _WORDING_AFTER = re.compile(r"(?:\?|[:,]? [a-z]).*")
 _QUOTED = re.compile(r"""^["“'‘](.+)["”'’]$""")
 
@@ -54,9 +54,8 @@ def is_question(header: str) -> bool:
     is_title_case = not header.isupper() and all(
         not word[0].islower() or len(word) < 4 for word in header.split()
     )
-    return bool(_ADDRESSES_READER.search(header[:500])) and not (
-        is_title_case and not header.startswith("How")
-    )
+    is_asking = _ADDRESSES_READER.search(header[:500]) or (header.endswith("?") and header.count(" ") > 1)
+    return bool(is_asking) and not (is_title_case and not header.startswith("How"))
 
 
 def asks_for_ratings(text: str) -> bool:
@@ -106,7 +105,7 @@ def _without_shared_wording(found: list[Title]) -> list[Title]:
         len(text) > 1 and not (text[0].islower() or "?" in text[:-1]) for text in bare
     ):
         for position, text in zip(group, bare, strict=True):
-            found[position] = Title(text)
+            found[position] = Title(text, texts[0][:start] + "…")
     return found
 
 

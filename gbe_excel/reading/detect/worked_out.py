@@ -45,8 +45,10 @@ class Lines:
         self.is_beyond: Flags = (2 * beyond > counts) & (counts > 1)
         self.is_odd: Flags = self.is_finer | self.is_beyond
 
-    def worked_out(self, label: Callable[[int], Heading], looked_at: Iterable[int]) -> dict[int, Finding]:
-        """Of those `looked_at`, the lines that summarize the others, or may."""
+    def worked_out(
+        self, label: Callable[[int], Heading], looked_at: Iterable[int], doubted: Iterable[int] = ()
+    ) -> dict[int, Finding]:
+        """Of those `looked_at`, the lines that summarize the others, or may. No `doubted` one is summed."""
         size = len(self.grades)
         labels = {
             line: label(line)
@@ -58,7 +60,7 @@ class Lines:
             or (self.is_odd[line] and not 0 < line < size - _EDGE)
         }
         is_given = ~self.is_computed
-        is_given[[line for line in labels if _is_labelled(labels[line])]] = False
+        is_given[[*doubted, *(line for line in labels if _is_labelled(labels[line]))]] = False
         if not is_given.any():
             return {line: Finding(WORKED_OUT, by_values=False) for line in labels if labels[line].is_summary}
 
