@@ -156,7 +156,8 @@ class Window(ttk.App):
         if sys.platform == "win32":  # otherwise the taskbar shows Python's icon
             ctypes.windll.shell32.SetCurrentProcessExplicitAppUserModelID(APP_ID)
         self.iconphoto(True, str(self.theme.icon))
-        self.geometry(f"{width}x{height}")
+        # Left to the system, it may begin so low on a small screen that its buttons are behind the taskbar.
+        self.geometry(f"{width}x{height}+{px(45)}+{(screen[1] - px(90) - height) // 3}")
         self.minsize(min(width, px(SMALLEST[0])), min(height, px(SMALLEST[1])))
         self.deiconify()
 

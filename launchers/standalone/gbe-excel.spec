@@ -23,7 +23,7 @@ analysis = Analysis(
         *(module for package in ("gbe_excel", "chardet", "isal") for module in collect_submodules(package)),
         "PIL._tkinter_finder",
     ],
-    datas=collect_data_files("chardet"),
+    datas=[*collect_data_files("gbe_excel"), *collect_data_files("chardet")],
     # What pandas and openpyxl would bring along from a developer's environment.
     excludes=["IPython", "hypothesis", "matplotlib", "mypy", "polars", "pyarrow", "pytest"],
 )

@@ -49,8 +49,9 @@ def is_ready() -> bool:
 
 
 def project_files() -> list[Path]:
-    package = sorted(path.relative_to(PROJECT) for path in (PROJECT / "gbe_excel").rglob("*.py"))
-    return [*map(Path, ("setup.cfg", "pyproject.toml", "README.md", "gbe_excel/py.typed")), *package]
+    files = (path.relative_to(PROJECT) for path in (PROJECT / "gbe_excel").rglob("[!.]*") if path.is_file())
+    package = sorted(path for path in files if path.suffix != ".pyc")
+    return [*map(Path, ("setup.cfg", "pyproject.toml", "README.md")), *package]
 
 
 def fingerprint() -> str:

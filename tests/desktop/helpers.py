@@ -90,6 +90,8 @@ class Driver:
     def table(self) -> Any:
         (canvas,) = (canvas for canvas in self.widgets("Canvas") if not canvas.winfo_children())
         self.wait_until(canvas.find_all)
+        if sys.platform != "linux":  # there a menu does not return until a person has closed it
+            canvas.master.menu.tk_popup = lambda *_: None
         return canvas
 
     def drawn(self, tag: str) -> list[str]:
@@ -110,7 +112,8 @@ class Driver:
         menu = self.table().master.menu
         labels = {entry: menu.entrycget(entry, "label") for entry in range(2, menu.index("end") + 1)}
         (entry,) = (entry for entry, label in labels.items() if re.search(offer, label))
-        menu.tk.call("tk::MenuUnpost", menu)
+        if menu.winfo_ismapped():
+            menu.event_generate("<Escape>")
         menu.invoke(entry)
         self.settle()
 
