@@ -40,12 +40,9 @@ def host_of(reading: Reading, options: Options) -> tuple[Host | None, tuple[str,
         return host, ()
     said = []
     if not saved or is_linked:
-        came = (
-            "the whole table came along as values, on Original"
-            if found.whole_sheet
-            else "the result stands alone"
+        said.append(
+            "Only one .xlsx or .xlsm workbook can take new sheets, so the table came along as values."
         )
-        said.append(f"Only one .xlsx or .xlsm workbook can take the new sheets, so {came}.")
     ours = (found.sheet, *saved.own_sheets) if saved else found.visible_sheets
     if theirs := [f"“{title}”" for title in found.visible_sheets if title not in ours]:
         said.append(

@@ -157,8 +157,8 @@ def preview(source: Sources, options: Options) -> Preview:
     """What `run` would read."""
     from gbe_excel import reading, settling
 
-    defaults = settling.default_answers(settling.liked_result(options), options)
-    return reading.preview(_parts(source, options), options, MOST_LIST_ROWS, defaults)
+    like = settling.liked_result(options)
+    return reading.preview(_parts(source, options), options, MOST_LIST_ROWS, like.answers if like else None)
 
 
 def earlier_result(source: Path, folder: Path | None = None) -> Path | None:
@@ -188,7 +188,7 @@ def _read(source: Sources, options: Options, most_ratings: int | None = None) ->
     from gbe_excel.reading import read
 
     like = settling.liked_result(options)
-    return read(_parts(source, options), options, most_ratings, settling.default_answers(like, options)), like
+    return read(_parts(source, options), options, most_ratings, like.answers if like else None), like
 
 
 def _host(reading: Reading, options: Options) -> tuple[Host | None, tuple[str, ...]]:

@@ -31,11 +31,6 @@ def liked_result(options: Options) -> Saved | None:
     return saved
 
 
-def default_answers(like: Saved | None, options: Options) -> dict[str, Any]:
-    answers = like.answers if like else {}
-    return answers | {"anonymous": False} if options.keep_workbook else answers
-
-
 def settings(reading: Reading, like: Saved | None, options: Options) -> stored.Settings:
     values: dict[str, Any] = {"fewest_to_recommend": usual_fewest(reading.ratings)}
     for saved in filter(None, (reading.saved, like)):

@@ -26,6 +26,8 @@ BY_MEMBER = [
     ["Member", *(row[0] for row in FILMS)],
     *map(list, zip(MEMBERS, *(row[2:7] for row in FILMS), strict=True)),
 ]
+# A cell of spaces among the ratings, and a stray number where the room would be.
+UNTIDY = [*CLUB[:3], ["Seven Lemons", 1993, " ", 4, 4, 5], *CLUB[4:], [], [*[None] * 9, 3]]
 WORDS = {1: "Awful", 2: "Poor", 3: "Fair", 4: "Good", 5: "Great"}
 
 
@@ -66,13 +68,14 @@ EDITS = {
     "the first film deleted": (CLUB, False, "theirs.Rows.removeByIndex(1, 1)"),
     "a member deleted": (CLUB, False, "theirs.Columns.removeByIndex(3, 1)"),
     "the year deleted": (CLUB, False, "theirs.Columns.removeByIndex(1, 1)"),
-    "sorted by year": (CLUB, False, 'SortDescending(theirs.getCellRangeByName("A2:H7"), 1)'),
+    "sorted by year": (CLUB, True, 'SortDescending(theirs.getCellRangeByName("A2:H7"), 1)'),
     "renamed": (CLUB, True, 'theirs.Name = "Our films" : ' + put("C2", [1])),
+    "untidy: a changed rating": (UNTIDY, True, put("C2", [1])),
     "by member: a changed rating": (BY_MEMBER, True, put("B2", [1])),
     "by member: a new member": (BY_MEMBER, True, put("A7:C7", ["Nadia", 1, 5])),
     "by member: a new film": (BY_MEMBER, True, put("H1:H3", ["Blue Monday"], [2], [5])),
     "by member: a film deleted": (BY_MEMBER, False, "theirs.Columns.removeByIndex(1, 1)"),
-    "by member: sorted": (BY_MEMBER, False, 'SortDescending(theirs.getCellRangeByName("A2:G6"), 0)'),
+    "by member: sorted": (BY_MEMBER, True, 'SortDescending(theirs.getCellRangeByName("A2:G6"), 0)'),
 }
 
 
@@ -82,6 +85,7 @@ def edited(tmp_path_factory):
     words = [[WORDS.get(cell, cell) for cell in row] for row in BY_MEMBER]
     results = {
         id(CLUB): keep(plain_host(folder / "club.xlsx")).output,
+        id(UNTIDY): keep(plain_host(folder / "untidy.xlsx", UNTIDY)).output,
         id(BY_MEMBER): keep(plain_host(folder / "members.xlsx", BY_MEMBER)).output,
         id(words): keep(
             plain_host(folder / "words.xlsx", words), word={w: n for n, w in WORDS.items()}

@@ -86,6 +86,12 @@ def test_like_asks_about_what_is_new_and_forgets_what_is_gone(tmp_path):
     )
 
 
+def test_like_keeps_a_result_anonymous_unless_the_workbook_is_kept(sample):
+    earlier = augment(sample, anonymous=True).output
+    assert "Param" not in augment(sample, like=earlier).model.ratings.critics
+    assert "Param" in keep(sample, like=earlier).model.ratings.critics
+
+
 def test_like_needs_a_result(sample):
     for other, cause in (sample, "not a result"), (sample.with_name("absent.xlsx"), "no such file"):
         with pytest.raises(InputError, match=f"earlier result.*{cause}"):
