@@ -15,7 +15,7 @@ from gbe_excel.workbook.writer import Column, Sheet
 
 HEADER_ROW = 4
 # Left to right: the checks, single figures and small tables, a row per movie, a row per critic.
-FIGURES_COLUMN, MOVIES_COLUMN, CRITICS_COLUMN = 6, 16, 48
+FIGURES_COLUMN, MOVIES_COLUMN, CRITICS_COLUMN = 6, 16, 52
 NUMBER = {"align": "right"} | theme.MUTED
 WHOLE = theme.numbers("0") | theme.MUTED
 TEXT = theme.LEFT | theme.MUTED

@@ -99,4 +99,5 @@ SURVEYS = {
         scale=(-2, 2),
     ),
     "more names than a chart shows": random_survey(11, 45, 3),
+    "every column of workings": random_survey(12, 3, 45),
 }
