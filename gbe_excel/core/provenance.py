@@ -77,7 +77,6 @@ class Provenance:
     layout: str  # wide, transposed or long
     sheet: str | None = None  # None for a text file or a DataFrame
     visible_sheets: tuple[str, ...] = ()
-    headers: tuple[str, ...] = ()  # of the columns read as ratings, each as `ignore` accepts it
     critic_header: str = "Critic"
     notes: tuple[Note, ...] = ()
     original: FoundCells | None = None  # None when MovieRatings is a plain copy

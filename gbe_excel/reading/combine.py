@@ -1,6 +1,5 @@
 """Several tables as one. Their ratings are listed in a long table, which is then read like any other."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
@@ -14,24 +13,12 @@ from gbe_excel.options import NO_COLUMN, Options
 from gbe_excel.reading.extract import extract
 from gbe_excel.reading.lines import ColumnFinder
 from gbe_excel.reading.names import settle
-from gbe_excel.reading.parts import Part, read_part
+from gbe_excel.reading.parts import Part
 from gbe_excel.reading.plan import Marking, NameColumns, Plan
 from gbe_excel.reading.sources.cells import Encoder
 from gbe_excel.reading.wording import listed, quoted
 
 _MOST_SCORES = 10
-
-
-def on_one_scale(parts: list[Part], options: Options) -> list[Part]:
-    """A small part that leaves its scale open takes the one that the others plainly use."""
-    plain = Counter(part.plan.marking.scale for part in parts if not part.plan.value_questions)
-    for index, part in enumerate(parts):
-        offered = [choice.options for question in part.plan.value_questions for choice in question.choices]
-        for scale, _ in plain.most_common(1) if all(answer.keys() == {"scale"} for answer in offered) else ():
-            if {"scale": scale} in offered:
-                again = read_part(part.source, part.cells, replace(options, scale=scale), part.owner)
-                parts[index] = replace(again, notes=part.notes, questions=part.questions)
-    return parts
 
 
 def combined(parts: list[Part], options: Options) -> Part:

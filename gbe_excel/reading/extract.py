@@ -124,8 +124,9 @@ def _grid(cells: Cells, plan: Plan, given: Floats, found: Extracted) -> PairAt:
         lambda index: f"Column {column_letters(columns[index])}",
         lambda index: address(plan.first_row, columns[index]),
     )
-    critics, withheld = _critics(across if is_transposed else down, plan, found)
-    movies = _shown(down if is_transposed else across, plan.nouns.movie, found)
+    critic_side, movie_side = plan.down_and_across(down, across)
+    critics, withheld = _critics(critic_side, plan, found)
+    movies = _shown(movie_side, plan.nouns.movie, found)
     lines = columns if is_transposed else plan.rows
     found.withheld = {int(lines[index]): critics[index] for index in withheld}
     found.ratings = Ratings.from_grid(

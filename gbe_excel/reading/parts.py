@@ -14,7 +14,7 @@ from gbe_excel.errors import Choice, InputError, Problem
 from gbe_excel.options import Options
 from gbe_excel.reading.detect.planner import detect
 from gbe_excel.reading.extract import Extracted, extract
-from gbe_excel.reading.lines import find_rows, pick
+from gbe_excel.reading.lines import ColumnFinder, find_rows, pick
 from gbe_excel.reading.opened import Opened
 from gbe_excel.reading.plan import NO_RATINGS, NameColumns, NoRatingsError, Plan
 from gbe_excel.reading.sources.cells import Cells, address
@@ -43,6 +43,9 @@ class Part:
         said = self.found.said
         is_mostly = 2 * said.counts[is_computed(said.numbers)].sum() > said.counts.sum()
         return bool(is_mostly) and not (self.plan.layout == "long" and self.plan.layout_questions)
+
+    def has_line(self, wanted: str) -> bool:
+        return bool(ColumnFinder(self.plan.headers).find(wanted) or len(self.rows_called(wanted)[1]))
 
     def rows_called(self, wanted: str) -> tuple[NameColumns, Cells]:
         """The names in the rows that an option means, and the side that they belong to."""
@@ -80,8 +83,9 @@ def read_parts(source: Opened, options: Options, *, is_alone: bool) -> list[Part
     alike = list(_sheets_like(first, others if combines else others[:_SHEETS_COMPARED], options))
     if alike and combines:
         first = read_part(source, first.cells, options, first.cells.sheet or stem)
-        parts = sorted([first, *alike], key=lambda part: sheets.index(part.cells.sheet))
-        if unread := [sheet for sheet in others if sheet not in {part.cells.sheet for part in alike}]:
+        by_sheet = {part.cells.sheet: part for part in (first, *alike)}
+        parts = [by_sheet[sheet] for sheet in sheets if sheet in by_sheet]
+        if unread := [sheet for sheet in sheets if sheet not in by_sheet]:
             text = f"{len(unread):,} of the {len(sheets):,} sheets were unlike the rest, and went unread"
             which = "" if options.anonymous else f": {listed([quoted(sheet or '') for sheet in unread])}"
             first.notes.append(Note("Sheet", f"{text}{which}.", matters=True))

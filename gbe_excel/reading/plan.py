@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from gbe_excel.core.nouns import Nouns
 from gbe_excel.core.provenance import Note
 from gbe_excel.core.ratings import Codes, Scale
 from gbe_excel.errors import InputError, Problem
+
+Thing = TypeVar("Thing")
 
 USUAL_SCALE = Scale(1, 5)
 NO_RATINGS = "There are no ratings here."
@@ -78,8 +80,12 @@ class Plan:
     @property
     def row_names(self) -> NameColumns:
         """Of a grid."""
-        return self.movies if self.layout == "transposed" else self.critics
+        return self.down_and_across(self.critics, self.movies)[0]
+
+    def down_and_across(self, critics: Thing, movies: Thing) -> tuple[Thing, Thing]:
+        """The two in the order of a grid's rows and columns; and back again."""
+        return (movies, critics) if self.layout == "transposed" else (critics, movies)
 
     @property
     def is_one_person(self) -> bool:
-        return not self.critics.names if self.layout == "long" else False
+        return self.layout == "long" and not self.critics.names

@@ -172,7 +172,7 @@ def _as_grid(label: str, layout: str, names: str | None) -> Choice:
 def _offers(plan: Plan, finder: ColumnFinder, column: int, role: Role) -> Iterator[Choice]:
     critic, movie, key = plan.nouns.critic, plan.nouns.movie, finder.key(column)
     if plan.layout != "long":
-        down, across = (movie, critic) if plan.layout == "transposed" else (critic, movie)
+        down, across = plan.down_and_across(critic, movie)
         if role in (Role.CRITICS, Role.MOVIES):
             yield _as_grid(f"Skip it, and number the {down.many}", plan.layout, NO_COLUMN)
             return

@@ -5,6 +5,8 @@ from statistics import mean
 
 import pytest
 
+from gbe_excel.options import Options
+from gbe_excel.reading import preview
 from tests.reading.files import (
     CRITICS,
     EMAILS,
@@ -326,10 +328,10 @@ def test_ignoring_what_is_not_there(files):
     assert 'no column or row "Alien"' in str(files.refusal(wide(), ignore=["Alien"]))
 
 
-def test_every_listed_header_can_be_ignored_alone(files):
+def test_every_column_can_be_ignored_alone(files):
     rows = [["Critic", "Up", "Up", "B", "Rate [Jaws]"], *wide()[1:]]
-    for header in files.read(rows).provenance.headers:
-        assert len(files.read(rows, ignore=[header]).ratings.movies) == 3
+    for column in preview(files.save(rows), Options()).columns[1:]:
+        assert len(files.read(rows, **column.offers[0].options).ratings.movies) == 3
 
 
 def test_namesakes_stay_apart(files):

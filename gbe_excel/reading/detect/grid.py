@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import numpy as np
-
 from gbe_excel.core.nouns import Noun, Nouns
 from gbe_excel.core.provenance import Note
 from gbe_excel.errors import Choice, Problem
@@ -20,7 +18,8 @@ from gbe_excel.reading.detect.worked_out import Finding
 from gbe_excel.reading.lines import shortened
 from gbe_excel.reading.names import is_private, joined_texts, same_name_key
 from gbe_excel.reading.plan import NO_RATINGS, NameColumns, NoRatingsError, Plan, Skip
-from gbe_excel.reading.wording import a, listed, notes_of_a_kind, quoted
+from gbe_excel.reading.sources.cells import address
+from gbe_excel.reading.wording import MOST_NAMED, a, listed, notes_of_a_kind, quoted
 
 _MOST_GROUPS = 4
 
@@ -31,6 +30,7 @@ class _Doubt(NamedTuple):
     why: str
     question: str = ""  # of the form, if the column is part of one
     column: int = 0
+    cell: str = ""
 
 
 def plan_grid(table: Table, hides_addresses: bool) -> Plan:
@@ -70,15 +70,26 @@ def settle_grid(
     """What is sure is skipped, and what is in doubt is asked about."""
     findings = {column: finding for column, finding in findings.items() if column not in named_by}
     down, across = (nouns.movie, nouns.critic) if layout == "transposed" else (nouns.critic, nouns.movie)
+    top = (*table.header_rows, int(table.body.rows[0]))[0]
     column_doubts = [
         _Doubt(
-            table.key(column), column.name, found.why, table.titles[column.position].question, column.number
+            table.key(column),
+            column.name,
+            found.why,
+            table.titles[column.position].question,
+            column.number,
+            address(top, column.number),
         )
         for column, found in findings.items()
         if not found.is_sure
     ]
     row_doubts = [
-        _Doubt(_row_key(table, named_by, row), f"row {table.body.rows[row] + 1}", found.why)
+        _Doubt(
+            _row_key(table, named_by, row),
+            f"row {table.body.rows[row] + 1}",
+            found.why,
+            cell=table.body.address(row, 0),
+        )
         for row, found in row_findings.items()
         if not found.is_sure
     ]
@@ -190,7 +201,7 @@ def _ask(doubts: list[_Doubt], noun: Noun) -> Iterator[Problem]:
         ]
         what = f"is not {a(noun)}:" if len(names) == 1 else f"are not {noun.many}. As for each,"
         sentences.append(f"Perhaps {listed(names, most=3)} {what} {group[0].why}.")
-    yield Problem("\n".join(sentences), choices=tuple(choices))
+    yield Problem("\n".join(sentences), tuple(doubt.cell for doubt in doubts[:MOST_NAMED]), tuple(choices))
 
 
 def _repeated_addresses(table: Table, spare: list[Column]) -> Iterator[Note]:
@@ -201,7 +212,7 @@ def _repeated_addresses(table: Table, spare: list[Column]) -> Iterator[Note]:
             for row, text in enumerate(joined_texts(table.body.take(columns=[column.position])))
             if "@" in text and (first := first_with.setdefault(same_name_key(text), row)) != row
         ]
-        numbers = np.asarray(table.body.rows) + 1
+        numbers = table.body.rows + 1
         texts = (
             (
                 f"Rows {numbers[first]} and {numbers[row]} come from the same e-mail address. Both count.",

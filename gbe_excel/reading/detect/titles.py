@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
 from typing import NamedTuple
 
 
@@ -45,6 +46,7 @@ _WORDING_AFTER = re.compile(r"(?:\?|[:,]? [a-z]).*")
 _QUOTED = re.compile(r"""^["“'‘](.+)["”'’]$""")
 
 
+@lru_cache(maxsize=20_000)
 def is_question(header: str) -> bool:
     """A question to the respondent, other than one that asks to rate a title."""
     if " " not in header or not _MAY_BE_WORDED.search(header.lower()):

@@ -39,8 +39,8 @@ def with_marking(plan: Plan, cells: Cells, options: Options) -> Plan:
     owners = _owners(plan, cells)
     headers = [plan.headers[column] for column in plan.ratings]
     parts = len(plan.ratings) if plan.layout == "long" else 1
-    evidence = ScaleEvidence(said, owners, parts)
-    judged = Judged(Scale(*options.scale)) if options.scale else evidence.judge(*stated_in(headers))
+    evidence, stated = ScaleEvidence(said, owners, parts), stated_in(headers)
+    judged = Judged(Scale(*options.scale)) if options.scale else evidence.judge(*stated)
     scale = judged.scale if options.scale else Scale(judged.scale.low * parts, judged.scale.high * parts)
     places = 0 if options.scale or parts > 1 else _places(evidence, owners[0], plan)
     if places:
@@ -65,7 +65,8 @@ def with_marking(plan: Plan, cells: Cells, options: Options) -> Plan:
             f"The ratings were taken to run from {scale}."
             + f" Each 0 counts as a rating ({zeros:,} in all)." * bool(zeros)
         )
-        notes.append(Note("Scale", text, matters=True))
+        is_stated = scale.high in (stated[1] * parts, *said.out_of.tolist())
+        notes.append(Note("Scale", text, matters=bool(zeros) or not is_stated))
     if options.reverse:
         text = f"The ratings were mirrored: {scale.low:g} was best, and is now {scale.high:g}."
         notes.append(Note("Scale", text, matters=True))
@@ -93,7 +94,7 @@ def _owners(plan: Plan, cells: Cells) -> list[Codes]:
             for names in sides
         ]
     down, across = np.arange(len(plan.rows))[:, None], np.arange(len(plan.ratings))[None, :]
-    return [across, down] if plan.layout == "transposed" else [down, across]
+    return list(plan.down_and_across(down, across))
 
 
 def _word_readings(said: Spellings) -> list[dict[str, float]]:

@@ -98,7 +98,7 @@ def _number(match: re.Match[str]) -> float:
 
 
 def _meaning_of_text(text: str) -> Meaning:
-    if text[:4].isalpha() and not text.startswith(_KNOWN_STARTS):  # most names end here
+    if text[:4].isalpha() and not text.startswith(_KNOWN_STARTS):
         return _TEXT
     if text in vocabulary.SCALE_WORDS:
         return Kind.WORD, math.nan, 0
@@ -171,7 +171,10 @@ class Lexicon:
         return _number(match) if (match := _PLAIN.fullmatch(key)) else key
 
     def _meaning(self, value: object) -> Meaning:
-        if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
+        if type(value) is str and value.isascii() and value[:4].isalpha() and not self._taught:
+            if not value.lower().startswith(_KNOWN_STARTS):  # most names end here
+                return _TEXT
+        elif isinstance(value, datetime.date | datetime.time | datetime.timedelta):
             return Kind.DATE, math.nan, 0
         if isinstance(value, Formula):
             return Kind.FORMULA, math.nan, 0

@@ -1,0 +1,106 @@
+"""The sources as read under one set of options, with the likeliest answer to each open question."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from gbe_excel.errors import Choice, InputError, Problem
+from gbe_excel.options import Options
+from gbe_excel.reading.combine import combined
+from gbe_excel.reading.opened import Opened
+from gbe_excel.reading.parts import Part, read_parts
+from gbe_excel.reading.plan import NO_RATINGS
+from gbe_excel.reading.wording import counted, quoted
+
+_CHANGE_NO_COUNT = {"scale", "reverse", "rescale", "repeats"}
+_ADD_UP = {"ignore", "include", "missing", "word"}
+_MOST_CELLS_TRIED = 20_000_000  # over all choices of a question
+
+
+@contextmanager
+def blaming(name: str) -> Iterator[None]:
+    """Says which of several sources an error is about, if a name is given."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(*(_about(name, problem) for problem in error.problems)) from error.__cause__
+
+
+def _about(name: str, problem: Problem) -> Problem:
+    return replace(problem, message=f"In {quoted(name)}: {problem.message}") if name else problem
+
+
+class Attempt:
+    def __init__(self, sources: list[Opened], options: Options) -> None:
+        self.sources, self.options = sources, options
+        self.parts = self._read(options)
+        self.is_one_sheet = len({(part.source, part.cells.sheet) for part in self.parts}) == 1
+        self.whole = self.parts[0]
+        if len(self.parts) > 1:  # names have to be matched before they are withheld
+            named = self._read(replace(options, anonymous=False)) if options.anonymous else self.parts
+            self.whole = combined(named, options)
+
+        everything = dict.fromkeys([*self.parts, self.whole])
+        self.faults = self._once((part, fault) for part in self.parts for fault in part.found.faults)
+        self.layout_questions = self._once(
+            (part, asked) for part in everything for asked in (*part.questions, *part.plan.layout_questions)
+        )
+        self.value_questions = self._once((p, asked) for p in everything for asked in p.plan.value_questions)
+
+    def _read(self, options: Options) -> list[Part]:
+        parts, is_alone = [], len(self.sources) == 1
+        for source in self.sources:
+            with blaming("" if is_alone else source.name):
+                parts += read_parts(source, options, is_alone=is_alone)
+        return parts
+
+    def place(self, part: Part) -> str:
+        """What tells a part from the others; nothing if they share a sheet."""
+        if self.is_one_sheet or part is self.whole:
+            return ""
+        return part.source.name if len(self.sources) > 1 else part.cells.sheet or ""
+
+    def _once(self, problems: Iterable[tuple[Part, Problem]]) -> list[Problem]:
+        """Questions that the same option would settle are asked as one."""
+        found: dict[object, Problem] = {}
+        for part, problem in problems:
+            problem = _about(self.place(part), problem)
+            names = frozenset(name for choice in problem.choices for name in choice.options)
+            key = repr(problem.choices or problem.message) if names <= _ADD_UP else "scale" in names or names
+            found.setdefault(key, problem)
+        return list(found.values())
+
+    def problems(self) -> list[Problem]:
+        """Questions on the layout come first, since the values depend on their answers."""
+        problems = self.layout_questions or [*self.value_questions, *self.faults]
+        if not problems and not len(self.whole.found.ratings):
+            return [Problem(NO_RATINGS)]
+        most_choices = _MOST_CELLS_TRIED / sum(part.cells.codes.size for part in self.parts)
+        return [
+            replace(item, choices=tuple(self._tried(item.choices)))
+            if len(item.choices) < most_choices
+            else item
+            for item in problems
+        ]
+
+    def _tried(self, choices: Iterable[Choice], *, goes_deeper: bool = True) -> Iterator[Choice]:
+        """Each choice with what it would give. One that leads nowhere is not offered."""
+        for choice in choices:
+            if choice.options.keys() <= _CHANGE_NO_COUNT:
+                yield choice
+                continue
+            try:
+                rival = Attempt(self.sources, self.options.answered(choice.options))
+            except InputError:
+                continue
+            ratings, nouns = rival.whole.found.ratings, rival.whole.plan.nouns
+            if goes_deeper and "combine" in choice.options and rival.layout_questions:
+                further = rival.layout_questions[-1].choices
+                wholes = (
+                    Choice(f"{choice.label}. {c.label}", {**choice.options, **c.options}) for c in further
+                )
+                yield from self._tried(wholes, goes_deeper=False)
+            elif len(ratings) or any(fault.unknown_words for fault in rival.faults):
+                sides = nouns.critic.counted(len(ratings.critics)), nouns.movie.counted(len(ratings.movies))
+                size = " × ".join(sides)
+                yield replace(choice, label=f"{choice.label} ({size}, {counted(len(ratings), 'rating')})")
