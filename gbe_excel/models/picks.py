@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 from gbe_excel.core.ratings import Codes, Floats, Ratings, Scale
 
 SCORE_STEPS = 10**8
+STEP_OFFSET = 0.3  # averages land exactly on whole and half steps, where rounding error would decide
 NO_MOVIE = -1
 _AMPLE_RATINGS = 20
 _BLOCK_CELLS = 1 << 18
 _FEW_PICKS = 32  # up to here, taking the best again and again beats sorting
-_ROUNDING_SLACK = 1e-7  # a few ulps of a score: what misses a half by no more counts as the half
 _LEAST_CHANCE = 1e-9  # movies that seem to have none still go by their estimate
 _LONGEST_ODDS = 50  # as a logarithm; with the least chance, that still fits single precision
 
@@ -32,12 +32,12 @@ def usual_fewest(ratings: Ratings) -> int:
 
 
 def score_steps(movie_bias: Floats, scale: Scale) -> NDArray[np.int64]:
-    """(1 + b_i / (high − low)) × SCORE_STEPS, rounded half away from zero.
+    """(1 + b_i / (high − low)) × SCORE_STEPS + STEP_OFFSET, rounded down.
 
     Whole numbers, so that biases which differ only by rounding error tie, in whatever order they were summed.
     """
     scores = (1 + movie_bias / (scale.high - scale.low or 1.0)) * SCORE_STEPS
-    return np.copysign(np.floor(np.abs(scores) + (0.5 + _ROUNDING_SLACK)), scores).astype(np.int64)
+    return np.floor(scores + STEP_OFFSET).astype(np.int64)
 
 
 def picks_in_shared_order(ratings: Ratings, movie_scores: Floats, n: int, fewest: float) -> Codes:

@@ -131,7 +131,7 @@ class Content:
     def settings_unchanged(self, *names: str) -> Live:
         """1 for as long as these settings are as the tool found them."""
         distance = "+".join(f"ABS({name}-({self.setting(name).value:.12g}))" for name in names)
-        return Live(f"({distance}<(highest-lowest)/10^9)", 1)
+        return Live(f"IF({distance}<(highest-lowest)/10^9,1,0)", 1)
 
     def title(self, key: str) -> str:
         return self.naming.title(key, "MovieRatings" if key == "ratings" else key.capitalize())

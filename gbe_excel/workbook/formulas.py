@@ -3,7 +3,7 @@
 import numpy as np
 
 from gbe_excel.core.ratings import Codes, Floats, Scale
-from gbe_excel.models.picks import SCORE_STEPS, score_steps
+from gbe_excel.models.picks import SCORE_STEPS, STEP_OFFSET, score_steps
 from gbe_excel.workbook.live import Live
 
 PASS_MARK, FAIL_MARK = "✓", "✗"
@@ -51,7 +51,9 @@ def place_among(names: str, name: str) -> str:
 
 def steps(points: str, values: Floats, scale: Scale) -> Live:
     """Rating points as a whole number of tiny steps, so that float noise breaks no tie."""
-    return Live(f"ROUND((1+({points})/(highest-lowest))*{SCORE_STEPS},0)", score_steps(values, scale))
+    return Live(
+        f"INT((1+({points})/(highest-lowest))*{SCORE_STEPS}+{STEP_OFFSET})", score_steps(values, scale)
+    )
 
 
 def sort_key(whole: Live, number: str, slots: int) -> Live:

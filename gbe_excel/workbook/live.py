@@ -43,7 +43,8 @@ def exceeds(figure: Live, bound: int) -> Live:
 
 def fixed(number: Live, decimals: int) -> Live:
     """A number as text. Unlike TEXT, FIXED needs no format code, whose spelling depends on the locale."""
-    return Live(f"FIXED(ROUND({number.formula},10),{decimals},TRUE)", as_displayed(_number(number), decimals))
+    rounded = f"ROUND(ROUND({number.formula},10),{decimals})"  # LibreOffice's FIXED would take 4.475 down
+    return Live(f"FIXED({rounded},{decimals},TRUE)", as_displayed(_number(number), decimals))
 
 
 def size_of(number: Live) -> Live:

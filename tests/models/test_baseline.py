@@ -103,7 +103,9 @@ def test_picks_need_no_grid():
     assert picks[[0, 1, 2, -1]].tolist() == [[1, 2], [0, 2], [0, 1], [0, 1]]
 
 
-def test_score_steps_round_half_away_from_zero_despite_an_ulp():
-    half = 0.5 / SCORE_STEPS
-    biases = np.array([0, half, half - 2e-16, 0.99 * half, -half, -2 - half])
-    assert (score_steps(biases, Scale(0, 1)) - SCORE_STEPS).tolist() == [0, 1, 1, 0, 0, -2 * SCORE_STEPS - 1]
+@pytest.mark.parametrize(
+    ("bias", "steps"), [(0.25, 25_000_000), (-285 / 1024, -27_832_031), (1 / 512, 195_312)]
+)
+def test_rounding_error_moves_no_score_on_a_whole_or_half_step(bias, steps):
+    biases = bias + np.array([-1e-14, 0, 1e-14])
+    assert (score_steps(biases, Scale(0, 1)) - SCORE_STEPS).tolist() == [steps] * 3

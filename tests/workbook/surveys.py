@@ -98,6 +98,9 @@ SURVEYS = {
         {(0, 0): -2, (0, 1): 2, (1, 0): 1, (2, 2): -1},
         scale=(-2, 2),
     ),
+    "a score of 4.475": Survey(
+        [f"C{u}" for u in range(40)], ["Up"], {(u, 0): 4 + (u < 19) for u in range(40)}
+    ),
     "more names than a chart shows": random_survey(11, 45, 3),
     "every column of workings": random_survey(12, 3, 45),
 }

@@ -12,6 +12,9 @@ from openpyxl.formula import Tokenizer
 from openxml_audit import OpenXmlValidator
 
 import gbe_excel
+from gbe_excel.core.naming import Naming
+from gbe_excel.core.nouns import Noun, Nouns
+from gbe_excel.workbook import build
 from gbe_excel.workbook.shapes import shape_for
 from tests.engines import cell_values, same
 from tests.workbook.surveys import AWKWARD_NAMES, SURVEYS, content_of, random_survey, survey_with_taste, write
@@ -20,7 +23,7 @@ EXCEL_2007_AND_NOT_VOLATILE = {
     *("ABS", "ADDRESS", "AND", "AVERAGE", "CHOOSE", "COLUMN", "COLUMNS", "COUNT", "COUNTA", "COUNTIF"),
     *("EXACT", "FIXED", "IF", "IFERROR", "INDEX", "INT", "ISNUMBER", "LARGE", "LEFT", "LEN", "MATCH"),
     *("MAX", "MEDIAN", "MIN", "MOD", "N", "OR", "ROUND", "ROW", "ROWS", "SQRT", "SUM", "SUMPRODUCT"),
-    *("SUMSQ", "TRANSPOSE", "TRIM", "CORREL", "COUNTBLANK", "ISERROR", "STDEV", "STDEVP"),
+    *("SUMSQ", "TRANSPOSE", "TRIM", "CORREL", "LOOKUP", "COUNTBLANK", "ISERROR", "STDEV", "STDEVP"),
 }
 SHEETS = [
     "Summary",
@@ -95,12 +98,23 @@ def test_formulas_keep_within_what_excel_2007_opens(paths):
     written = formulas(book)
     rules = [rule for sheet in book for area in sheet.conditional_formatting for rule in area.rules]
     assert max(len(rule.formula[0]) for rule in rules) <= 300
-    assert max(written, key=len)[300:] == ""
     for formula in {re.sub(r"\d+", "1", text) for text in written}:
         tokens = Tokenizer(formula).items
         functions = {token.value[:-1] for token in tokens if token.type == "FUNC" and token.subtype == "OPEN"}
         assert functions <= EXCEL_2007_AND_NOT_VOLATILE
         assert all(len(token.value) <= 255 for token in tokens)
+
+
+@pytest.mark.parametrize("size", [(60, 24), (900, 50), (1200, 30), (3, 16_001)])
+def test_no_formula_is_over_300_characters_even_with_longer_names(size):
+    survey = survey_with_taste() if size == (60, 24) else random_survey(1, *size, 0.3)
+    stems = frozenset({"mu", "ratings", "lowest", "highest", "b_u", "b_i", "predictions"})
+    naming = Naming(frozenset({"movieratings", "predictions", "biases", "recommendations"}), stems)
+    nouns = Nouns(Noun.parse("panel member"), Noun.parse("competition entry"))
+    package = build(content_of(survey, with_models=size == (60, 24), nouns=nouns, naming=naming))
+    xml = b"".join(band for rows in package.rows.values() for band, _ in rows(package.style_ids))
+    written = map(html.unescape, map(bytes.decode, set(re.findall(rb">([^<]{290,})</f>", xml))))
+    assert [formula for formula in written if len(formula) >= 300][:1] == []
 
 
 def test_no_defined_name_could_be_a_cell_address(book):

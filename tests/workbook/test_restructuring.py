@@ -46,7 +46,8 @@ RESTRUCTURED = {
         for name in ("Predictions", "Biases", "Recommendations", "Ranking", "Details")
     },
     "insert a column on Predictions, and type over an estimate": (
-        f"{sheet('Predictions')}.Columns.insertByIndex(2, 1) : {cells('G10', sheet('Predictions'))}.Value = 3",
+        f"{sheet('Predictions')}.Columns.insertByIndex(2, 1) : "
+        f"{cells('G10', sheet('Predictions'))}.Value = 3",
         (16, 6, 61),
     ),
     "sort the biases": (f"SortDescending({cells('A7:H22', sheet('Biases'))}, 6)", (16, 6, 61)),

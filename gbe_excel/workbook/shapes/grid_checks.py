@@ -88,7 +88,10 @@ def second_calculation(shape: Shape, desk: Desk, values: Floats) -> list[Check]:
     is_blank = np.isnan(values)
     estimates = content.model.estimate(content.critics.numbers[:, None] - 1, content.movies.numbers - 1)
     again = content.ratings.mean + content.critics.bias[:, None] + content.movies.bias
-    scale, aligned = content.ratings.scale, Live(IS_ALIGNED, True)
+    scale, aligned = (
+        content.ratings.scale,
+        desk.figure("1 while {Predictions} is as large as the ratings", Live(f"IF({IS_ALIGNED},1,0)", 1)),
+    )
     is_right = np.abs(scale.limit(estimates) - scale.limit(again)) < (scale.high - scale.low) / 1e9
 
     def if_aligned(label: str, cell_by_cell: Live, otherwise: str) -> str:
@@ -98,11 +101,13 @@ def second_calculation(shape: Shape, desk: Desk, values: Floats) -> list[Check]:
     # At an end of the scale, the raw estimate may lie anywhere beyond it.
     high_enough = f"((predictions>{raw}-{tiny})+(predictions=highest)>0)"
     agrees = f"{high_enough}*((predictions<{raw}+{tiny})+(predictions=lowest)>0)"
-    limited = f"{raw}+({raw}>highest)*(highest-{raw})+({raw}<lowest)*(lowest-{raw})"
+    limited = f"IF({raw}>highest,highest,IF({raw}<lowest,lowest,{raw}))"
     total = desk.figure(
         "After an insertion on {Predictions}: the sum of the estimates",
         Live(
-            f'IF({IS_ALIGNED},"",SUM((ratings="")*({critic}>0)*TRANSPOSE({movie}>0)*({limited})))', "", True
+            f'IF({aligned.formula},"",SUM((ratings="")*({critic}>0)*TRANSPOSE({movie}>0)*{limited}))',
+            "",
+            True,
         ),
     )
     is_sum_right = f"ABS(SUM(predictions)-SUM(ratings)-{total.formula})<COUNT(predictions)*{tiny}"

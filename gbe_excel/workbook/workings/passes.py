@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gbe_excel.core.ratings import Floats
+from gbe_excel.core.ratings import Flags, Floats
 from gbe_excel.models.picks import SCORE_STEPS
 from gbe_excel.models.ranking import FEWEST_TO_AGREE
 from gbe_excel.workbook import formulas
@@ -127,17 +127,21 @@ class Passes:
         )
         base = desk.column(self._movies, "Count × score / (count − 1)", scaled, 0)
         row, across = self._grid.first_row, f"TRANSPOSE({share.local})"
-        is_shared = f'({row}<>"")*({across}>0)'
-        others = (
-            f'IF({is_shared},TRANSPOSE({base.local})+({self.critic["harshness"].here}-{row})*{across},"")'
-        )
-        tiny = f"(highest-lowest)/{SCORE_STEPS}"
+        is_shared, harshness = f'({row}<>"")*{across}', self.critic["harshness"].here
         own = f'IF({is_shared},{row},"")'
-        deviation = f"MIN(STDEVP({own}),STDEVP({others}))"
-        varies = f"IF(SUM({is_shared})<{FEWEST_TO_AGREE},0,IF({deviation}>{tiny},1,0))"
-        agreement = self._ranking.agreement
-        is_told = desk.column(
-            self._critics, "Agreement can be told", Live(varies, ~np.isnan(agreement), True), 0
-        )
-        correlation = Live(f'IF({is_told.here}=1,CORREL({own},{others}),"")', agreement, True)
+        others = f'IF({is_shared},TRANSPOSE({base.local})+({harshness}-{row})*{across},"")'
+        tiny, agreement = f"(highest-lowest)/{SCORE_STEPS}", self._ranking.agreement
+        enough = f'SUM(({row}<>"")*({across}>0))>={FEWEST_TO_AGREE}'
+        varies = Live(f"IF({enough},IF(STDEVP({own})>{tiny},1,0),0)", self._have_varied_ratings(), True)
+        own_vary = desk.column(self._critics, "Enough ratings, which vary", varies, 0)
+        varies = Live(f"IF({own_vary.here}=1,IF(STDEVP({others})>{tiny},1,0),0)", ~np.isnan(agreement), True)
+        both_vary = desk.column(self._critics, "So do the others' scores", varies, 0)
+        correlation = Live(f'IF({both_vary.here}=1,CORREL({own},{others}),"")', agreement, True)
         self.critic["agreement"] = desk.column(self._critics, "Agreement", correlation)
+
+    def _have_varied_ratings(self) -> Flags:
+        """Of movies that others rated too, and enough of them to tell agreement by."""
+        ratings = self._content.ratings
+        grid = ratings.grid()[:, ratings.movie_counts > 1]
+        width = np.fmax.reduce(grid, axis=1, initial=-np.inf) - np.fmin.reduce(grid, axis=1, initial=np.inf)
+        return np.asarray((width > 0) & (np.isfinite(grid).sum(axis=1) >= FEWEST_TO_AGREE))

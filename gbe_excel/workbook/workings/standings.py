@@ -206,7 +206,8 @@ class Standings:
     @cached_property
     def status(self) -> Live:
         """For fixed values: whether they still hold."""
-        same = self._content.settings_unchanged("harshness_damping", "fewest_to_recommend", "few_below")
+        unchanged = self._content.settings_unchanged("harshness_damping", "fewest_to_recommend", "few_below")
+        same = self._desk.figure("Ranking: 1 if its settings are unchanged", unchanged)
         return stamp.status(
             self._desk,
             "The fixed ranking",
