@@ -14,6 +14,7 @@ class WorkingPage(Page):
     def __init__(self, parent: tk.Misc, actions: Actions) -> None:
         super().__init__(parent, actions)
         px = self.px
+        self._shown: object = None
         middle = ttk.Frame(self)
         middle.place(relx=0.5, rely=0.47, relwidth=0.5, anchor="center")
         ttk.Label(middle, image=self.theme.icon).pack(pady=(0, px(18)))
@@ -30,6 +31,9 @@ class WorkingPage(Page):
 
     def follow(self, task: Task[Any], waiting: int) -> None:
         step = "Cancelling" if task.is_cancelled else task.step
+        if self._shown == (news := (task.title, step, task.share, waiting)):
+            return  # redrawing at every poll would take time from the work
+        self._shown = news
         self._file.configure(text=task.title)
         self._step.configure(text=f"{step}…" + (f"\n{waiting} more to go" if waiting else ""))
         self._bar.configure(value=task.share)
