@@ -139,6 +139,8 @@ class Options:
             raise InputError("The header row cannot be negative.")
         if self.nouns and not all(0 < len(noun.partition("/")[0].strip()) <= 30 for noun in self.nouns):
             raise InputError("Each noun must have from 1 to 30 characters, as in: judge entry/entries.")
+        if self.names is not None and self.layout == "long":
+            raise InputError("Only a grid has one column of names. For a long table, give all three columns.")
         if self.anonymous and self.keep_workbook:
             raise InputError(
                 "A copy of the workbook still holds the critics' names, so it cannot be anonymous. "

@@ -66,11 +66,12 @@ def _keys(part: Part, line: str, finder: ColumnFinder) -> list[str]:
 
 
 def _open_ended(cells: Cells, cell_range: str) -> str:
-    """Where the range cut nothing off, it leaves room to grow."""
+    """It leaves room to grow where it cut nothing off. A $ says that it cut off ratings on purpose."""
     filled, within = cells.trimmed(), cells.within(cell_range).trimmed()
     right = column_letters(within.columns[-1]) if within.columns[-1] < filled.columns[-1] else _LAST_COLUMN
     bottom = within.rows[-1] + 1 if within.rows[-1] < filled.rows[-1] else ""
-    return f"{address(within.rows[0], within.columns[0])}:{right}{bottom}"
+    fixed = "$" if has_outgrown(cells, cell_range) else ""
+    return f"{fixed}{address(within.rows[0], within.columns[0])}:{right}{bottom}"
 
 
 def open_defaults(options: Options, defaults: Mapping[str, Any]) -> dict[str, Any]:

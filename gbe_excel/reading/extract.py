@@ -174,7 +174,7 @@ def _long(cells: Cells, plan: Plan, given: Floats, owner: str, found: Extracted)
 
     def pair_at(row: int, _: int = 0) -> tuple[str, str]:
         critic, movie = critics.codes[row], movies.codes[row]
-        return critic_names[critic] * int(critic != NOBODY), movie_names[movie] * int(movie != NOBODY)
+        return "" if critic == NOBODY else critic_names[critic], "" if movie == NOBODY else movie_names[movie]
 
     rows = np.flatnonzero(is_rated & (movies.codes != NOBODY))
     pairs = critics.codes * len(movie_names) + movies.codes

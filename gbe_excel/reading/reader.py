@@ -98,7 +98,12 @@ class Request:
                 return self.attempt()
             raise
         first, cell_range = attempt.parts[0], attempt.options.range
-        if cell_range and has_outgrown(first.cells, cell_range) and self._drop("range"):
+        if (
+            cell_range
+            and "$" not in cell_range
+            and has_outgrown(first.cells, cell_range)
+            and self._drop("range")
+        ):
             return self.attempt()
         # A scale gives way if the ratings as a whole plainly use another, but not for a slip.
         if attempt.faults and not self.saved and self._drop("scale"):

@@ -74,6 +74,11 @@ def test_a_range_does_not_cut_off_next_months_rows(files):
     assert ratings_of(again(files, wide(), answers)) == RATINGS
 
 
+def test_a_range_that_cut_off_ratings_on_purpose_stays(files):
+    reading = files.read(wide(), range="A1:D5")
+    assert ratings_of(again(files, wide(), reading.provenance.answers)) == ratings_of(reading)
+
+
 def test_where_a_grid_stands_for_formulas(book):
     rows = [[], *([None, *row] for row in with_column(with_cell(transposed(), "C2", "?"), "Year", [1999], 1))]
     told = book.read(rows, keep_workbook=True).provenance

@@ -486,3 +486,18 @@ def test_comments_beside_each_movie(text):
 def test_judges_above_their_criteria(text):
     rows = [[None, "Ines", None, "Bao", None], ["Entry", *["Taste", "Look"] * 2], *wide()[1:]]
     assert text.read(rows).ratings.critics == ["Ines Taste", "Ines Look", "Bao Taste", "Bao Look"]
+
+
+def test_sales_are_not_taken_for_ratings(text):
+    rows = [
+        [shop, movie, 11 + 7 * n + 13 * k]
+        for n, shop in enumerate(TITLES[:5])
+        for k, movie in enumerate(MOVIES)
+    ]
+    assert text.refusal([["Shop", "Product", "Units"], *rows]).problems[0].choices
+
+
+def test_a_movie_with_one_rating_far_down_is_not_empty(text):
+    rows = with_column(survey(rows=3000), "Host", [None])
+    rows[2001][-1] = 4
+    assert "Host" in text.read(rows, range="A:G").ratings.movies

@@ -6,11 +6,9 @@ from collections.abc import Callable
 from itertools import pairwise
 from statistics import median
 
-import numpy as np
-
 from gbe_excel.reading import vocabulary as v
 from gbe_excel.reading.detect.headings import ID_TOPICS, NAME_TOPICS, Topic, heading
-from gbe_excel.reading.detect.profile import Column, usual_top
+from gbe_excel.reading.detect.profile import ENOUGH_ROWS, Column, usual_top
 from gbe_excel.reading.detect.table import IGNORED, Table
 from gbe_excel.reading.detect.titles import is_question
 from gbe_excel.reading.detect.worked_out import Finding, Lines
@@ -21,7 +19,6 @@ _MISTYPED_RATING = re.compile(r"\D{0,8}\d{1,2}\D{0,8}")
 _FRACTION_AS_DATE = re.compile(
     r"\d{4}-(\d\d-(05|10)|(05|10)-\d\d)( 00:00:00)?|\d\d?-(May|Oct)|(5|10)-[A-Z][a-z]{2}"
 )
-_ENOUGH_ROWS = 20  # to call a column's range or fill unusual
 _UNLIKELY = 0.001
 
 
@@ -50,6 +47,7 @@ class Usual:
         self._asked = {title.text for title in self.titles if title.question == self.question}
         self.quiz_questions = _quiz_questions(columns)
         self.series = _series([column for column in rated if column.high > 1])
+        self.series_fractions = sum(column.fractions for column in rated if column.position in self.series)
 
     def _most(self, holds: Callable[[Column], bool]) -> bool:
         spread = self.rated[:: 1 + len(self.rated) // 200]
@@ -178,16 +176,15 @@ def _is_flag(column: Column, usual: Usual) -> bool:
     is_binary = column.is_whole and column.low >= 0 and column.high <= 1 and usual.high > 1
     is_mixed = column.distinct == 2 and not usual.has_zeros
     return (
-        is_binary
-        and column.position not in usual.series
-        and column.filled > (5 if is_mixed else _ENOUGH_ROWS)
+        is_binary and column.position not in usual.series and column.filled > (5 if is_mixed else ENOUGH_ROWS)
     )
 
 
 def _is_plain_detail(column: Column, usual: Usual) -> bool:
     if _is_site(column):
         return not usual.sites_are_critics
-    if _is_outside_series(column, usual) and column.distinct <= 1 < _ENOUGH_ROWS <= column.rows:
+    is_constant = column.distinct <= 1 and column.rows >= ENOUGH_ROWS
+    if _is_outside_series(column, usual) and (is_constant or column.fractions > usual.series_fractions):
         return True
     if column.heading.says(Topic.DETAIL) or usual.is_other_question(column):
         is_unlike = column.filled and not usual.could_be_ratings(column) and not _is_worded(column)
@@ -200,8 +197,8 @@ def _is_outside_series(column: Column, usual: Usual) -> bool:
 
 
 def _has_another_range(column: Column, usual: Usual) -> bool:
-    reach = usual.high - 2 if column.filled >= 10 * _ENOUGH_ROWS and usual.high == 5 else usual.high / 2
-    is_narrow = column.filled >= _ENOUGH_ROWS and (column.distinct == 1 or column.high <= reach <= 10)
+    reach = usual.high - 2 if column.filled >= 10 * ENOUGH_ROWS and usual.high == 5 else usual.high / 2
+    is_narrow = column.filled >= ENOUGH_ROWS and (column.distinct == 1 or column.high <= reach <= 10)
     is_narrow &= column.position not in usual.series
     return len(usual.rated) > 2 and (
         is_narrow or (column.filled > 2 and column.middle > usual.top >= usual.high)
@@ -209,23 +206,18 @@ def _has_another_range(column: Column, usual: Usual) -> bool:
 
 
 def _has_another_step(column: Column, usual: Usual) -> bool:
-    is_alone = column.fractions == usual.fractions and usual.ratings - column.ratings >= _ENOUGH_ROWS
+    is_alone = column.fractions == usual.fractions and usual.ratings - column.ratings >= ENOUGH_ROWS
     return is_alone and column.fractions > 1 and 4 * column.fractions >= column.filled
 
 
 def _has_another_fill(column: Column, usual: Usual) -> bool:
     """Nobody skipped it, though the columns beyond have gaps, and it does not rise and fall with them."""
-    is_full = column.filled == column.rows >= _ENOUGH_ROWS and column.numbers
+    is_full = column.filled == column.rows >= ENOUGH_ROWS and column.numbers
     if not is_full or (usual.fullest / column.rows) ** column.rows > _UNLIKELY:
         return False
-    gapped = [other.position for other in usual.rated[:200] if other.filled < other.rows]
-    if not gapped or gapped[0] < column.position < gapped[-1]:
-        return False
-    others = column.sample.numbers[:, gapped]
-    counts = np.isfinite(others).sum(axis=1)
-    own, means = column.sample.numbers[counts > 0, column.position], np.nansum(others, 1)[counts > 0]
-    with np.errstate(all="ignore"):
-        return not np.corrcoef(own, means / counts[counts > 0])[0, 1] >= 0.2
+    gapped = [other for other in usual.rated[:200] if other.filled < other.rows]
+    is_at_edge = gapped and not gapped[0].position < column.position < gapped[-1].position
+    return bool(is_at_edge) and column.is_unrelated_to(gapped)
 
 
 Evidence = tuple[Callable[[Column, Usual], bool], Finding]

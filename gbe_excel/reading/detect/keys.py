@@ -61,7 +61,7 @@ class Keys:
         pairs, rows = self.count(first, second)
         return pairs == rows >= max(12, 0.8 * self.distinct(first) * self.distinct(second))
 
-    def candidates(self) -> list[Column]:
+    def _candidates(self) -> list[Column]:
         has_own_words = sum(2 * column.shared > column.filled for column in self.columns) > 2
 
         def could_be_key(column: Column) -> bool:
@@ -81,9 +81,8 @@ class Keys:
 
     def pairs(self) -> list[tuple[Column, Column]]:
         """Those that could be the critic and the movie, the likeliest first and each in column order."""
-        found = self.candidates()
-
-        found = [c for c in found if side_of(c) or c.repeats or self.uniqueness(c) < 1][:_MOST_CANDIDATES]
+        found = [c for c in self._candidates() if side_of(c) or c.repeats or self.uniqueness(c) < 1]
+        found = found[:_MOST_CANDIDATES]
         pairs = [
             (first, second)
             for first, second in combinations(sorted(found, key=lambda column: column.position), 2)
@@ -111,10 +110,11 @@ class Keys:
         return not small or not self.is_headed or self.are_crossed(first, second)
 
     def _merit(self, first: Column, second: Column) -> tuple[object, ...]:
+        """The evidence for a pair, the weightiest first: structure, then headers, then the look of names."""
         return (
             not (_is_detail(first) or _is_detail(second)),
             self.recurs(first) + self.recurs(second),
-            round(self.uniqueness(first, second) + 0.35),
+            self.uniqueness(first, second) > 0.15,
             abs(side_of(first) - side_of(second)),
             -(first.is_private + second.is_private),
             min(first.filled, second.filled) > 0.9 * first.rows,
@@ -158,3 +158,22 @@ def _is_detail(column: Column) -> bool:
 def are_opposed(first: Column, second: Column) -> bool:
     """One header says critics and the other movies."""
     return side_of(first) * side_of(second) < 0
+
+
+def naming_columns(keys: Keys, key: Column, other: Column | None, *, is_movie: bool) -> list[Column]:
+    """A name is shown rather than an ID, but the ID keeps two films called Hamlet apart."""
+    topics = (Topic.MOVIE, Topic.NAME) if is_movie else (Topic.CRITIC, Topic.FIRST_NAME, Topic.NAME)
+    if key.heading.topic in ID_TOPICS or key.is_private:
+        for name in keys.columns:
+            if name.heading.says(*topics) and name.is_text and name not in (key, other):
+                is_its_name = keys.determines(key, name) and 2 * keys.distinct(name) >= keys.distinct(key)
+                if is_its_name:
+                    return [name, *_surname(keys, name), key]
+        return [key]
+    namesakes = keys.tells_namesakes_apart(key, other, is_movie=is_movie)
+    return [key, *([] if is_movie else _surname(keys, key)), *([namesakes] if namesakes else [])]
+
+
+def _surname(keys: Keys, name: Column) -> list[Column]:
+    is_first = name.heading.topic in (Topic.FIRST_NAME, Topic.NAME)
+    return [column for column in keys.columns if is_first and column.heading.says(Topic.LAST_NAME)][:1]

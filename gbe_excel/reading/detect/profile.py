@@ -14,6 +14,8 @@ from gbe_excel.reading.vocabulary import YES_OR_NO, plain
 from gbe_excel.reading.wording import column_name
 
 _SAMPLE_ROWS, _SAMPLE_CELLS = 1_000, 40_000
+ENOUGH_ROWS = 20  # to call a column's range, fill or relation unusual
+_RELATED = 0.2
 _LAST_ROWS = 10
 _MOST_SHARED_WORDS = 1_000
 _EXAMPLES = 60
@@ -65,6 +67,18 @@ class Column:
     def is_private(self) -> bool:
         return self.is_text and 2 * sum(map(is_private, self.examples)) > len(self.examples)
 
+    def is_unrelated_to(self, others: list["Column"]) -> bool:
+        """Over enough rows, it does not rise and fall with their average, as people's ratings do."""
+        own, theirs = (
+            self.sample.numbers[:, self.position],
+            self.sample.numbers[:, [c.position for c in others]],
+        )
+        counts = np.isfinite(theirs).sum(axis=1)
+        rows = (counts > 0) & np.isfinite(own)
+        with np.errstate(all="ignore"):
+            means = np.nansum(theirs, axis=1) / counts
+            return rows.sum() >= ENOUGH_ROWS and not np.corrcoef(own[rows], means[rows])[0, 1] >= _RELATED
+
     @property
     def is_years(self) -> bool:
         return self.numbers > self.filled / 2 and 1850 <= self.middle <= self.high <= 2100
@@ -78,7 +92,9 @@ def _sample(body: Cells) -> Cells:
     half = max(20, min(_SAMPLE_ROWS, _SAMPLE_CELLS // max(1, len(body.columns))) // 2)
     if len(body) > 2 * half + _LAST_ROWS:
         spread = np.linspace(half, len(body) - 1 - _LAST_ROWS, half).astype(np.intp)
-        return body.take(np.concatenate([np.arange(half), spread]))
+        rows = {*range(half), *spread.tolist()}
+        unseen = body.codes[:, ~body.codes[sorted(rows)].any(axis=0)]  # a sparse column must not seem empty
+        return body.take(sorted(rows.union((unseen != 0).argmax(axis=0).tolist()[:_SAMPLE_ROWS])))
     ends = {*range(len(body))[:3], *range(len(body))[-_LAST_ROWS:]}
     totals = [row for row in ends if _is_labelled_summary(body.take([row], slice(20)))]
     return body.take(np.delete(np.arange(len(body)), totals)) if 0 < len(totals) < len(body) else body

@@ -1,0 +1,59 @@
+"""Which columns of a long table could be the rating, and whether one of them plainly is."""
+
+from gbe_excel.reading import vocabulary as v
+from gbe_excel.reading.detect.headings import ID_TOPICS, Topic
+from gbe_excel.reading.detect.keys import Keys
+from gbe_excel.reading.detect.profile import Column, usual_top
+from gbe_excel.reading.values.scale import stated_in
+
+# How plainly a header names the rating: "Total", "Food rating", "Rating", "Overall rating", "My rating".
+_HINTED, NAMED, _EXACT, _OVERALL, OWN = range(1, 6)
+_WHOLE_WORDS = {"overall", "total", "liking"}
+
+
+def weight_of(column: Column) -> int:
+    """How plainly its header says that it is the rating."""
+    said = column.heading
+    if said.topic is not Topic.RATING or "global" in said.words:
+        return NAMED if stated_in([column.header])[1] else _HINTED * bool(said.words & _WHOLE_WORDS)
+    if not said.is_exact or "liking" in said.words:
+        return NAMED
+    return OWN if said.words & v.OWN_WORDS else _OVERALL if "overall" in said.words else _EXACT
+
+
+def score_columns(keys: Keys, *names: Column) -> list[Column]:
+    """The columns that vary from row to row as ratings do, those headed so first."""
+
+    def could_be(column: Column) -> bool:
+        if column in names or (column.counts_up and column.distinct == column.filled > 5):
+            return False
+        if weight_of(column) >= NAMED:
+            return column.is_rated or column.repeats or (column.rows < 9 and not column.is_dates)
+        is_other = column.heading.says(Topic.DETAIL, Topic.SUMMARY, Topic.CRITIC) and not weight_of(column)
+        is_other |= column.heading.topic in ID_TOPICS or bool(column.heading.words & v.SITE_WORDS)
+        return column.is_rated and not is_other and column.filled > column.rows / 8
+
+    found = list(filter(could_be, keys.columns))
+    recurring = [name for name in names if keys.recurs(name)]
+    varying = [c for c in found if not any(keys.determines(name, c) for name in recurring)]
+    headed = [column for column in found if weight_of(column) >= NAMED]
+    scores = varying or headed
+    if any(column.numbers and column.is_rated for column in headed):  # then a review is no rating
+        scores = [column for column in scores if column.is_rated and (column.numbers or column not in headed)]
+    if any(weight_of(column) >= NAMED for column in scores):
+        scores = [c for c in scores if weight_of(c) or c.heading.topic not in (Topic.DETAIL, Topic.SUMMARY)]
+    return sorted(scores, key=lambda column: (-weight_of(column), column.distinct < 3))
+
+
+def on_its_scale(scores: list[Column]) -> list[Column]:
+    return [
+        column for column in scores[1:] if column.high > 1 and usual_top([column]) == usual_top(scores[:1])
+    ]
+
+
+def evident_scores(scores: list[Column]) -> list[Column]:
+    """The first alone, if its header leaves no doubt that it is the rating."""
+    weight, alike = weight_of(scores[0]), on_its_scale(scores)
+    rival = max(map(weight_of, scores[1:]), default=0)
+    is_alone = rival < NAMED and (weight == _EXACT or (weight == NAMED and not alike))
+    return scores[:1] if is_alone or rival < weight >= _OVERALL else scores
