@@ -39,7 +39,7 @@ def value_labels(number_format: str) -> dict[str, Any]:
     return {"value": True, "num_format": number_format, "font": SMALL_TEXT, "position": "outside_end"}
 
 
-def axis_from(low: float, high: float) -> dict[str, float]:
+def axis_from(low: float, high: float) -> dict[str, Any]:
     """A round start and about four round steps, which is all that a narrow chart has room to label."""
     power = 10.0 ** math.floor(math.log10((high - low) / 5))
     step = next(power * factor for factor in (1, 2, 5, 10) if (high - low) / (power * factor) <= 5.01)
