@@ -1,9 +1,12 @@
 """Several files or sheets as one table, and results that name no critic."""
 
 import time
+import warnings
+import zipfile
 
 import pytest
 
+import gbe_excel
 from gbe_excel.core.stored import MOST_LIST_ROWS
 from gbe_excel.errors import InputError
 from gbe_excel.options import Options
@@ -140,3 +143,16 @@ def test_files_and_sheets_that_are_named_after_critics_stay_anonymous(book, tmp_
     assert ratings_of(readings[0]) == renamed(NUMBERS, MOVIES)
     assert not [name for name in CRITICS for reading in readings if name in everything_passed_on(reading)]
     assert not notes_of(readings[0], "One critic")
+
+
+@pytest.mark.parametrize(
+    "rows", [wide("{} stars".format), transposed(), long()], ids=["wide", "turned", "long"]
+)
+def test_no_part_of_an_anonymous_workbook_holds_a_name(text, rows):
+    with warnings.catch_warnings(action="ignore"):
+        output = gbe_excel.augment(
+            text.save(rows), anonymous=True, ignore=["Hugo"], baseline_only=True
+        ).output
+    with zipfile.ZipFile(output) as package:
+        whole = "".join(package.read(name).decode() for name in package.namelist())
+    assert "Critic 7" in whole and not [name for name in CRITICS if name in whole]

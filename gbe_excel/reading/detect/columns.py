@@ -47,7 +47,6 @@ class Usual:
         self._asked = {title.text for title in self.titles if title.question == self.question}
         self.quiz_questions = _quiz_questions(columns)
         self.series = _series([column for column in rated if column.high > 1])
-        self.series_fractions = sum(column.fractions for column in rated if column.position in self.series)
 
     def _most(self, holds: Callable[[Column], bool]) -> bool:
         spread = self.rated[:: 1 + len(self.rated) // 200]
@@ -183,8 +182,7 @@ def _is_flag(column: Column, usual: Usual) -> bool:
 def _is_plain_detail(column: Column, usual: Usual) -> bool:
     if _is_site(column):
         return not usual.sites_are_critics
-    is_constant = column.distinct <= 1 and column.rows >= ENOUGH_ROWS
-    if _is_outside_series(column, usual) and (is_constant or column.fractions > usual.series_fractions):
+    if _is_outside_series(column, usual) and column.distinct <= 1 and column.rows >= ENOUGH_ROWS:
         return True
     if column.heading.says(Topic.DETAIL) or usual.is_other_question(column):
         is_unlike = column.filled and not usual.could_be_ratings(column) and not _is_worded(column)

@@ -57,8 +57,7 @@ def is_plainly_own(own: Long, keys: Keys) -> bool:
 def grid_beside(own: Long, keys: Keys) -> str:
     """The layout of a grid that is as plausible as one person's export, if any is."""
     title, is_told = own.movie[0], weight_of(own.scores[0]) == OWN
-    members = [column for column in on_its_scale(own.scores) if column.heading.topic is Topic.NONE]
-    has_members = len(members) > 1 and not own.scores[0].is_unrelated_to(members)
+    has_members = sum(column.heading.topic is Topic.NONE for column in on_its_scale(own.scores)) > 1
     if title.heading.topic is Topic.NAME and not _has_movie_details(keys):
         return "wide" if has_members or look_of(title.examples) < -0.3 else ""
     return "transposed" if has_members and not is_told else ""
