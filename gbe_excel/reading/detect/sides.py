@@ -149,7 +149,7 @@ def likely_layouts(
     # A name or a number for each row, or nothing at all, is how responses are listed.
     is_bare = not named_by and not any(column.is_text for column in spare)
     is_listed = corner.says(Topic.NAME) or is_bare or (bool(named_by) and not named_by[0].is_text)
-    is_listed |= corner.topic in ID_TOPICS or table.body.headed
+    is_listed |= corner.topic in ID_TOPICS or table.body.headed or not table.header_rows
     is_usual = (is_listed and lean <= 0.2) or look_as_usual(down, across) or (not down and lean < -0.2)
     if not rows_are_critics and is_usual:
         return ["wide"]
