@@ -46,7 +46,7 @@ def is_private(name: str) -> bool:
 def private_among(names: list[str]) -> list[int]:
     """Most lists hold none, which one look at all of their text shows."""
     whole = "\0".join(names)
-    if "@" not in whole and not re.search(r"[+.-]\d| \d{3} ", whole):
+    if not (any(sign in whole for sign in "@+.-") or re.search(r" \d{3} ", whole)):
         return []
     return [index for index, name in enumerate(names) if is_private(name)]
 

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
@@ -151,13 +151,12 @@ class Cells:
         """From the row's first filled cell to its last."""
         return self.take([int(row)], self.codes[row] != 0).span() if self.codes[row].any() else ""
 
-    def found(self, hidden_codes: Sequence[int] = ()) -> FoundCells:
+    def found(self) -> FoundCells:
         """The values as they stood, except that a text file's "4" is the number 4."""
         used = np.zeros(len(self.lexicon.values), bool)
         used[self.codes] = True
         values = np.full(len(used), "", dtype=object)
         values[used] = [_as_found(value, self.sheet is None) for value in self.lexicon.values[used].tolist()]
-        values[list(hidden_codes)] = ""
         return FoundCells(self.rows, self.columns, values[self.codes])
 
 
