@@ -36,8 +36,17 @@ def rewrite(source, target, change):
     return target
 
 
+def without_charts(source, target):
+    """LibreOffice spends most of a small workbook's time on them."""
+    return rewrite(source, target, _undrawn)
+
+
+def _undrawn(xml):
+    return re.sub("<drawing [^>]*>", "", xml)
+
+
 def without_cached_values(source, target):
-    return rewrite(source, target, lambda xml: re.sub(r'(</f>|si="\d+"/>)<v>[^<]*</v>', r"\1", xml))
+    return rewrite(source, target, lambda xml: re.sub(r'(</f>|si="\d+"/>)<v>[^<]*</v>', r"\1", _undrawn(xml)))
 
 
 def cell_values(path):

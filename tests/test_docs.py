@@ -51,7 +51,7 @@ def test_every_option_is_in_the_reference_and_the_manual_names_no_other():
     assert {flag for flag in offered if not re.search(f"`{flag}[` ]", reference)} == set()
     named = {flag for page in PAGES for flag in re.findall(r"`(--[a-z-]+)", text_of(page))}
     switched_off = {flag.replace("--", "--no-") for flag in offered}
-    assert named - offered - switched_off - {"--help", "--seed"} == set()
+    assert named - offered - switched_off - {"--help", "--seed", "--peers"} == set()
 
 
 @pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)

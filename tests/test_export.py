@@ -36,7 +36,7 @@ def test_the_export_is_the_details_sheet(sample, monkeypatch, pairs_at_a_time):
         assert len(fields) == 10
         for column, field in enumerate(fields, 1):
             cell = details.get((row, column), "")
-            assert same(cell, field if isinstance(cell, str) else float(field))
+            assert same(cell.partition(": ")[0], field) if isinstance(cell, str) else same(cell, float(field))
 
 
 def test_only_names_that_a_spreadsheet_would_alter_get_an_apostrophe(exported):

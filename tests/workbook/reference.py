@@ -1,8 +1,9 @@
 """The method worked in exact fractions, sharing no code with the product, and held against a workbook."""
 
 import csv
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import cache, cached_property
 from statistics import mean, stdev
 
 from gbe_excel.sample import SURVEY
@@ -37,7 +38,7 @@ class Survey:
     def given(self, axis, place):
         return [Fraction(str(rating)) for pair, rating in self.ratings.items() if pair[axis] == place]
 
-    @property
+    @cached_property
     def mean(self):
         return sum(Fraction(str(rating)) for rating in self.ratings.values()) / len(self.ratings)
 
@@ -88,7 +89,8 @@ class Survey:
 
 def mismatches(sheets, survey, parts=None):
     """Every cell that differs from the reference, including cells that should be empty and are not."""
-    wrong = []
+    wrong, survey = [], replace(survey)
+    survey.given, survey.bias = cache(survey.given), cache(survey.bias)
     for part in parts or EXPECTED:
         name, is_covered, rows = EXPECTED[part](survey)
         wanted = {

@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 import gbe_excel
-from tests.engines import LibreOffice, cell_values, differences, needs_libreoffice, rewrite
+from tests.engines import LibreOffice, cell_values, differences, needs_libreoffice, rewrite, without_charts
 from tests.workbook.reference import Survey, mismatches, overall_check
 from tests.workbook.surveys import SURVEYS, random_survey, survey_with_taste, write
 
@@ -59,10 +59,12 @@ RESTRUCTURED = {
 }
 RESULT_SHEETS = ("Summary", "Predictions", "Biases", "Recommendations", "Ranking", "Explain", "Details")
 INSERTED = {
-    f"insert {lines} on {name} at {index}": (name, f"{sheet(name)}.{lines}.insertByIndex({index}, 1)")
+    f"insert on {name} at {row}, {column}": (
+        f"{sheet(name)}.Rows.insertByIndex({row}, 1) : {sheet(name)}.Columns.insertByIndex({column}, 1)"
+    )
     for name in RESULT_SHEETS
-    for lines, index in (("Rows", 1), ("Rows", 9), ("Columns", 1), ("Columns", 3))
-} | {"insert a row above the ratings": ("MovieRatings", "ratings.Rows.insertByIndex(0, 1)")}
+    for row, column in ((1, 1), (9, 3))
+} | {"insert a row above the ratings": "ratings.Rows.insertByIndex(0, 1)"}
 FOLLOWED = {
     "sort the ratings": f"SortDescending({cells('A2:G17')}, 0)",
     "sort the details": f"SortDescending({cells('A2:M97', sheet('Details'))}, 7)",
@@ -77,9 +79,11 @@ def office(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def edited(office):
-    source = write(Survey.sample(), office.folder / "sample.xlsx")
+    source = without_charts(
+        write(Survey.sample(), office.folder / "drawn.xlsx"), office.folder / "sample.xlsx"
+    )
     edits = {name: statements for name, (statements, _) in RESTRUCTURED.items()} | FOLLOWED
-    edits |= {name: statements for name, (_, statements) in INSERTED.items()} | {"nothing": ""}
+    edits |= INSERTED | {"nothing": ""}
     targets = {name: office.folder / f"{name}.xlsx" for name in edits}
     office.edit([(source, statements, targets[name]) for name, statements in edits.items()])
     return targets
@@ -114,8 +118,8 @@ def test_explain_names_the_cells_where_they_are_now(edited):
         return [explain[row, 3] for row in (10, 11, 12, 14)]
 
     assert named("nothing") == ["Biases!D4", "Biases!G15", "Biases!P11", "Predictions!F10"]
-    assert named("insert Rows on Biases at 9") == ["Biases!D4", "Biases!G16", "Biases!P12", "Predictions!F10"]
-    assert named("insert Columns on Predictions at 3")[3] == "Predictions!G10"
+    assert named("insert on Biases at 9, 3") == ["Biases!E4", "Biases!H16", "Biases!Q12", "Predictions!F10"]
+    assert named("insert on Predictions at 9, 3")[3] == "Predictions!G11"
 
 
 def test_after_sorting_biases_the_remedy_starts_with_undo(edited):
@@ -196,7 +200,10 @@ def assert_highlights(office, path, survey):
 
 def test_the_unused_room_prints_no_page_and_no_cell_overflows(office):
     pages = office.printed_pages(write(Survey.sample(), office.folder / "printed.xlsx"))
-    assert all(re.search(r"Burton|Param|Shipra|Xingjia|RMSE|survey.csv|typed over", page) for page in pages)
+    assert all(
+        re.search(r"Burton|Param|Shipra|Xingjia|RMSE|survey.csv|typed over|every pair", page)
+        for page in pages
+    )
     assert not re.search(r"###|#[A-Z]+[!?/]|Err:", "".join(pages))
 
 

@@ -9,7 +9,7 @@ import pytest
 from openpyxl.utils import get_column_letter
 
 import gbe_excel
-from tests.engines import ENGINES, cell_values, recalculate
+from tests.engines import ENGINES, cell_values, recalculate, without_charts
 from tests.workbook.reference import Survey, mismatches, overall_check
 from tests.workbook.surveys import AWKWARD_NAMES, survey_with_taste, write
 
@@ -145,7 +145,7 @@ def type_into(source, sheets, target):
 @pytest.fixture(scope="module")
 def edited(tmp_path_factory):
     folder = tmp_path_factory.mktemp("edited")
-    source = write(SAMPLE, folder / "sample.xlsx")
+    source = without_charts(write(SAMPLE, folder / "drawn.xlsx"), folder / "sample.xlsx")
     edits = {name: keystrokes(survey) for name, survey in FOLLOWED.items()} | OTHER | WORKED_OUT
     edits |= {name: {sheet: {cell: value}} for name, (sheet, cell, value, _) in REPORTED.items()}
     return {name: type_into(source, sheets, folder / f"{name}.xlsx") for name, sheets in edits.items()}
