@@ -14,8 +14,10 @@ import sys
 import tempfile
 import threading
 import time
+import zipfile
 from collections import defaultdict
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 import pandas as pd
@@ -94,23 +96,20 @@ class Benchmark:
             self.compare(name, self.ours(source), self.peer("openpyxl", source))
 
     def keeping(self):
-        table(
-            "Against a plain run, every sheet",
-            "Critics × movies",
-            "Plain",
-            "`--keep-workbook`",
-            "Refresh",
-            "Refresh of a kept workbook",
-        )
-        plain, kept = self.folder / "plain.xlsx", self.folder / "kept.xlsx"
+        kinds = "`--keep-workbook`", "Refresh", "Of a kept one", "Refresh after edits", "Of a kept one"
+        table("Times a plain run, every sheet", "Critics × movies", "Plain run", *kinds)
         for shape in ((120, 40), (2000, 200), (25_000, 16)):
-            source = self.grid(*shape)
-            gbe_excel.augment(source, output=plain, force=True)
-            gbe_excel.augment(source, output=kept, force=True, keep_workbook=True)
-            first, *rest = self.best(
-                self.ours(source), self.ours(source, "--keep-workbook"), self.ours(plain), self.ours(kept)
+            source, results = self.grid(*shape), []
+            for is_edited, is_kept in product((False, True), repeat=2):
+                results.append(self.folder / f"result {len(results)}.xlsx")
+                gbe_excel.augment(source, output=results[-1], force=True, keep_workbook=is_kept)
+                if is_edited:  # any program's save drops the comment, and our sheets are then searched
+                    with zipfile.ZipFile(results[-1], "a") as archive:
+                        archive.comment = b""
+            plain, *rest = self.best(
+                self.ours(source), self.ours(source, "--keep-workbook"), *map(self.ours, results)
             )
-            row(named(shape), Cost(first.seconds), *(times(cost.seconds, first.seconds) for cost in rest))
+            row(named(shape), Cost(plain.seconds), *(times(cost.seconds, plain.seconds) for cost in rest))
 
     def features(self):
         table("At the usual size, and at ten times that", "Work", "Usual", "Ten times", "Time")

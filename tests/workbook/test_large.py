@@ -16,7 +16,7 @@ from gbe_excel.workbook.shapes import grid, listed, shape
 from tests.engines import LibreOffice, cell_values, differences, needs_libreoffice, recalculate
 from tests.workbook.reference import mismatches, overall_check
 from tests.workbook.surveys import random_survey, write
-from tests.workbook.test_restructuring import cells
+from tests.workbook.test_restructuring import cells, sheet
 from tests.workbook.test_typing import type_into
 
 LISTS = {
@@ -84,6 +84,7 @@ def test_a_lists_biases_follow_edits_and_the_check_owns_up_to_the_rest(books, tm
         (f"SortDescending({cells(f'A2:E{rows + 1}')}, 2)", survey.ratings),
         (f"{typed} : {cells(f'C{free}')}.Value = 1", survey.ratings | {blank: 1}),
         (f'{cells("A2")}.String = "Someone else"', survey.ratings),
+        (f"{cells('C3', sheet('Predictions'))}.Value = 1.5", survey.ratings),
     ]
     jobs = [(books["more critics"], edit[0], tmp_path / f"{n}.xlsx") for n, edit in enumerate(edits)]
     LibreOffice(tmp_path).edit(jobs)

@@ -201,7 +201,7 @@ def assert_highlights(office, path, survey):
 def test_the_unused_room_prints_no_page_and_no_cell_overflows(office):
     pages = office.printed_pages(write(Survey.sample(), office.folder / "printed.xlsx"))
     assert all(
-        re.search(r"Burton|Param|Shipra|Xingjia|RMSE|survey.csv|typed over|every pair", page)
+        re.search(r"Burton|Param|Deadpool|Shipra|Xingjia|RMSE|survey.csv|typed over|every pair", page)
         for page in pages
     )
     assert not re.search(r"###|#[A-Z]+[!?/]|Err:", "".join(pages))

@@ -1,11 +1,8 @@
 """The ratings as a grid, with room for new names. Everything follows an edit."""
 
-from functools import cached_property
-
 import numpy as np
 
 from gbe_excel.core import stored
-from gbe_excel.core.ratings import Floats
 from gbe_excel.workbook import formulas, page, theme
 from gbe_excel.workbook.addresses import Area
 from gbe_excel.workbook.content import Content, Side
@@ -44,10 +41,6 @@ class Grid(Shape):
             self.has_live_ranking and self.ratings.height * self.ratings.width <= MOST_DETAILS_ROWS
         )
 
-    @cached_property
-    def values(self) -> Floats:
-        return self.content.ratings.grid()
-
     def write_ratings(self, sheet: Sheet) -> None:
         content = self.content
         around = headings.Headings(content, self.ratings, content.movies.names)
@@ -63,7 +56,7 @@ class Grid(Shape):
         critics, movies = map(len, content.sides)
         sheet.fill(grid.above.sized(1, movies), content.movies.names, [headings.TITLE | theme.AS_TYPED])
         sheet.fill(grid.left.sized(critics), content.critics.names, [theme.LEFT | theme.AS_TYPED])
-        sheet.fill(grid.sized(critics, movies), self.values, [content.rating_style])
+        sheet.fill(grid.sized(critics, movies), self.shown_ratings, [content.rating_style])
         for right in range(movies, grid.width):
             sheet.put(grid.cell(-1, right), "", headings.SPARE_TITLE | theme.AS_TYPED)
         for room, side, line in (
@@ -168,7 +161,7 @@ class Grid(Shape):
         )
 
     def result_checks(self, desk: Desk, is_unedited: Live) -> list[Check]:
-        return grid_checks.second_calculation(self, desk, self.values)
+        return grid_checks.second_calculation(self, desk)
 
     def reminder(self, desk: Desk) -> Live:
         corner = self.predictions.cell().ref

@@ -6,7 +6,6 @@ cell. They compare cells that may hold empty text, and never do sums with them.
 
 import numpy as np
 
-from gbe_excel.core.ratings import Floats
 from gbe_excel.workbook.addresses import Area
 from gbe_excel.workbook.content import Side
 from gbe_excel.workbook.desk import Check, Desk
@@ -78,21 +77,20 @@ def _worked_out(shape: Shape, desk: Desk, side: Side) -> Area:
     return table["verdict"]
 
 
-def second_calculation(shape: Shape, desk: Desk, values: Floats) -> list[Check]:
+def second_calculation(shape: Shape, desk: Desk) -> list[Check]:
     """Every cell of Predictions again; by their sum once a row or column was inserted there."""
     content, grid, shown = shape.content, shape.ratings, shape.predictions
     (critic, movie), (critic_bias, movie_bias) = (
         [desk.copy(side, key).local for side in content.sides] for key in ("number", "bias")
     )
     raw, tiny = f"(mu+{critic_bias}+TRANSPOSE({movie_bias}))", "(highest-lowest)/10^9"
-    is_blank = np.isnan(values)
-    estimates = content.model.estimate(content.critics.numbers[:, None] - 1, content.movies.numbers - 1)
+    is_blank = np.isnan(shape.shown_ratings)
     again = content.ratings.mean + content.critics.bias[:, None] + content.movies.bias
     scale, aligned = (
         content.ratings.scale,
         desk.figure("1 while {Predictions} is as large as the ratings", Live(f"IF({IS_ALIGNED},1,0)", 1)),
     )
-    is_right = np.abs(scale.limit(estimates) - scale.limit(again)) < (scale.high - scale.low) / 1e9
+    is_right = np.abs(shape.shown_predictions - scale.limit(again)) < (scale.high - scale.low) / 1e9
 
     def if_aligned(label: str, cell_by_cell: Live, otherwise: str) -> str:
         chosen = when(aligned, cell_by_cell, Live(otherwise, None))
@@ -138,7 +136,7 @@ def second_calculation(shape: Shape, desk: Desk, values: Floats) -> list[Check]:
         Check(
             "{Predictions} matches a second calculation",
             Live(f"{'+'.join(right)}-{'-'.join(wrong_names)}-{off_scale}", carried + filled),
-            Live("critic_count*movie_count", values.size),
+            Live("critic_count*movie_count", is_blank.size),
             f"A cell was cut and pasted, or was typed over or deleted on {{Predictions}}. {UNDO}",
         )
     ]

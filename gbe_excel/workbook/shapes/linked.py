@@ -125,8 +125,8 @@ class LinkedGrid(Grid):
             else int(np.count_nonzero(critics - critics[0] == np.arange(len(critics))))
         )
         for area, values, lines in (
-            (grid.sized(run, grid.width), self.values[:run], critics[:1]),
-            (grid.below(run), self.values[run:], critics[run:]),
+            (grid.sized(run, grid.width), self.shown_ratings[:run], critics[:1]),
+            (grid.below(run), self.shown_ratings[run:], critics[run:]),
         ):
             sheet.fill(area, values, [content.rating_style], self._readings(lines))
         self._write_names(sheet, content.critics, grid.left, [theme.LEFT, theme.LEFT])

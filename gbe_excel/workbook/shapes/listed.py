@@ -11,7 +11,7 @@ from gbe_excel.workbook.addresses import Area, Table
 from gbe_excel.workbook.content import SETTINGS, Content, Side
 from gbe_excel.workbook.desk import Check, Desk
 from gbe_excel.workbook.live import Live
-from gbe_excel.workbook.shapes.shape import RUN_AGAIN, Shape
+from gbe_excel.workbook.shapes.shape import RUN_AGAIN, UNDO, Shape
 from gbe_excel.workbook.writer import Formulas, Sheet
 
 SPARE_ROWS = 200
@@ -172,12 +172,19 @@ class List(Shape):
         ]
 
     def result_checks(self, desk: Desk, is_unedited: Live) -> list[Check]:
-        same = self.content.settings_unchanged(*SETTINGS)
+        same, shown = self.content.settings_unchanged(*SETTINGS), self.shown_predictions
+        checksum = shown.size + shown.sum() + np.square(shown).sum()
         return [
             Check(
                 "The picks and highlights are up to date",
                 Live(f"{is_unedited.formula}*{same.formula}", is_unedited.value * same.value),
                 1,
                 f"The estimates followed your edit, but the picks and highlights cannot: {RUN_AGAIN}",
-            )
+            ),
+            Check(
+                "{Predictions} is as the tool worked it out",
+                Live("COUNT(predictions)+SUM(predictions)+SUMSQ(predictions)", checksum),
+                checksum,
+                f"A cell on {{Predictions}} was typed over or deleted. {UNDO}",
+            ),
         ]

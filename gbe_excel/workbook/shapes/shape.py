@@ -47,6 +47,26 @@ class Shape(ABC):
         return Area(self.content.title("predictions"), 1, 1, self.slots["critic"], width)
 
     @cached_property
+    def shown_ratings(self) -> Floats:
+        """Critics × the movies on Predictions, with NaN where there is no rating."""
+        ratings = self.content.ratings
+        column_of = np.full(len(ratings.movies), -1)
+        column_of[self.shown_movies] = np.arange(len(self.shown_movies))
+        columns = column_of[ratings.movie_codes]
+        grid = np.full((len(ratings.critics), len(self.shown_movies)), np.nan)
+        grid[ratings.critic_codes[columns >= 0], columns[columns >= 0]] = ratings.values[columns >= 0]
+        return grid
+
+    @cached_property
+    def shown_raw_estimates(self) -> Floats:
+        return self.content.model.estimate(self.content.critics.numbers[:, None] - 1, self.shown_movies)
+
+    @cached_property
+    def shown_predictions(self) -> Floats:
+        estimates = self.content.ratings.scale.limit(self.shown_raw_estimates)
+        return np.where(np.isnan(self.shown_ratings), estimates, self.shown_ratings)
+
+    @cached_property
     def original(self) -> FoundCells | None:
         """What the Original sheet shows."""
         found = self._found

@@ -24,7 +24,7 @@ def write(sheet: Sheet, workings: Workings) -> None:
         sheet,
         "Personalized",
         f"Estimate = μ + b_u + b_i + taste. {order}",
-        "These are fixed values. {Explain} works any of them out from {Factors}.",
+        "Fixed values, which {Explain} works out. Those not listed have nothing left with enough ratings.",
     )
     page.status_line(sheet, sheet.at(3), workings.fit_status)
     picks = workings.personal_picks

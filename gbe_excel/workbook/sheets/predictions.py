@@ -1,10 +1,11 @@
 """Predictions: each rating where there is one, else μ + b_u + b_i limited to the scale."""
 
 import math
+from functools import partial
 
 import numpy as np
 
-from gbe_excel.core.ratings import Codes, Floats
+from gbe_excel.core.ratings import Codes, Objects
 from gbe_excel.core.stored import LIST_HEADER
 from gbe_excel.output.pairs import rests_on_few
 from gbe_excel.workbook import formulas, page, theme
@@ -40,13 +41,11 @@ def write(sheet: Sheet, workings: Workings) -> None:
 
     slots = [*shape.shown_movies.tolist(), *range(len(content.movies), movies.height)]
     titles, biases = (
-        [movies[key].prefix + cells[slot] for slot in slots]
-        for key in ("name", "bias")
-        for cells in [movies[key].cells_down]
+        movies.header.prefix + np.array(movies[key].cells_down, object)[slots] for key in ("name", "bias")
     )
     _write_headings(sheet, workings, around, titles)
-    values, looks = _cells(shape)
-    estimates = [formulas.estimate(critics["bias"].there, bias) for bias in biases]
+    values, looks = shape.shown_predictions, _looks(shape)
+    estimates = list(map(partial(formulas.estimate, critics["bias"].there), biases))
     sheet.fill(
         grid,
         values,
@@ -65,26 +64,17 @@ def write(sheet: Sheet, workings: Workings) -> None:
     page.set_up(sheet, printed, around.pixels, around.titles.cell(), FOOTER)
 
 
-def _cells(shape: Shape) -> tuple[Floats, Codes]:
+def _looks(shape: Shape) -> Codes:
     content, grid, movies = shape.content, shape.predictions, shape.shown_movies
-    ratings, critics = content.ratings, content.critics.numbers[:, None] - 1
-    raw = content.model.estimate(critics, movies)
-    values = ratings.scale.limit(raw)
+    is_limited = np.abs(shape.shown_raw_estimates - shape.shown_predictions) >= 5e-11
+    is_few = rests_on_few(content.ratings, content.settings, content.critics.numbers[:, None] - 1, movies)
     looks = np.full((grid.height, grid.width), UNUSED)
-    is_limited, is_few = (
-        np.abs(raw - values) >= 5e-11,
-        rests_on_few(ratings, content.settings, critics, movies),
-    )
-    looks[: len(critics), : len(movies)] = ESTIMATED + 2 * is_limited + is_few
-    column_of = np.full(len(ratings.movies), -1)
-    column_of[movies] = np.arange(len(movies))
-    columns = column_of[ratings.movie_codes]
-    rated = ratings.critic_codes[columns >= 0], columns[columns >= 0]
-    values[rated], looks[rated] = ratings.values[columns >= 0], RATED
-    return values, looks
+    estimated = ESTIMATED + 2 * is_limited + is_few
+    looks[: len(content.critics), : len(movies)] = np.where(np.isnan(shape.shown_ratings), estimated, RATED)
+    return looks
 
 
-def _write_headings(sheet: Sheet, workings: Workings, around: headings.Headings, titles: list[str]) -> None:
+def _write_headings(sheet: Sheet, workings: Workings, around: headings.Headings, titles: Objects) -> None:
     shape, content = workings.shape, workings.content
     header = Live(
         shape.ratings.cell(-1, -shape.ratings.column).ref + '&""',

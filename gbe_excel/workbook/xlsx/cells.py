@@ -111,9 +111,9 @@ class BlockWriter:
             filled = repeat("") if self._own is not None else self._filled_down(block.formulas[0].tolist())
             tags = (_formula_tag(address, block.is_array) for address in addresses)
             self._middles = [f">{tag}{formula}" for tag, formula in zip(tags, filled, strict=False)]
-        text = ' t="inlineStr"' if block.formulas is None else ' t="str"'
-        self._looks = np.array(
-            [f' s="{style_ids[style]}"{kind}' for style in block.styles for kind in ("", text)], np.bytes_
+        text = ' t="str"' if block.formulas is not None else ' t="inlineStr"' * (block.values.dtype == object)
+        self._looks = _lookup(
+            [f' s="{style_ids[style]}"{kind}' for style in block.styles for kind in ("", text)]
         )
         self._templates: dict[tuple[int, ...], tuple[Bytes, int, list[Codes]]] = {}
 
@@ -237,7 +237,12 @@ def _printed(numbers: Floats) -> Strings:
 @cache
 def _small_numbers() -> Strings:
     """Most columns hold only ratings, counts or places. The last is NaN's."""
-    return np.append(_listed(np.arange(_SMALL_NUMBERS), *_VALUE), "".join(_VALUE).encode())
+    return _lookup([f"<v>{number}</v></c>" for number in (*range(_SMALL_NUMBERS), "")])
+
+
+def _lookup(texts: list[str]) -> Strings:
+    """NumPy takes items several times faster when their size is a power of two."""
+    return np.array(texts, f"S{1 << (max(map(len, texts)) - 1).bit_length()}")
 
 
 def _listed(numbers: Floats | Codes, opening: str, closing: str) -> Strings:
