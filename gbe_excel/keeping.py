@@ -54,6 +54,7 @@ def host_of(reading: Reading, options: Options) -> tuple[Host | None, tuple[str,
 def build_into(host: Host, content: Content, options: Options, reread: Reread) -> tuple[Package, Content]:
     """The whole result, and the content with a note for each thing that could not be carried."""
     package, notes, frozen = build(content), [], list[str]()
+    is_anonymous = content.record.answers.get("anonymous")
     with damage_as_message(), host.archive:
         is_grafted = host.has_something_of_theirs
         if is_grafted:
@@ -61,13 +62,14 @@ def build_into(host: Host, content: Content, options: Options, reread: Reread) -
         if saved := host.saved:
             new = Workbook.of(package)
             frozen, broken = dependence(host, saved, new)
+            added = leftovers.find(host, saved, new)
             notes += [
                 *_typed_over_values(host, content, options, reread),
-                *leftovers.find(host, saved, new),
+                *(map(privacy.unquoted, added) if is_anonymous else added),
                 *broken,
             ]
         names = None
-        if content.record.answers.get("anonymous") and (notes or is_grafted):
+        if is_anonymous and (notes or is_grafted):
             named = reread(replace(options, anonymous=False))
             names = privacy.name_pattern({*named.critics} - {*content.ratings.critics})
             notes = [replace(note, text=names.sub("…", note.text)) for note in notes]

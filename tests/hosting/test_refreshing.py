@@ -278,6 +278,30 @@ def test_an_anonymous_refresh_refuses_to_carry_a_name_on_their_sheet(result):
         augment(edit(result, add_sheet("Ask Param about it")), anonymous=True)
 
 
+def test_an_anonymous_refresh_quotes_no_remark(result):
+    def change(book):
+        book["Predictions"]["B2"].comment = Comment("param@example.org asked", "")
+        book["Summary"]["A40"] = "Our treasurer is the harsh one"
+
+    report = augment(edit(result, change), anonymous=True)
+    found = b"".join(parts(report.output).values())
+    assert (b"example.org" in found, b"treasurer" in found) == (False, False)
+    assert {"Predictions!B2", "Summary!A40"} <= {*cell_values(report.output)["Notes"].values()}
+
+
+def test_an_anonymous_refresh_knows_a_critic_by_part_of_the_name(result):
+    def saying(text):
+        def change(book):
+            book["MovieRatings"]["A2"], book["MovieRatings"]["A3"] = "Judge Ines Abara", "Judge Bao"
+            add_sheet(text)(book)
+
+        return change
+
+    augment(edit(result, saying("Judge briefing at six")), anonymous=True)
+    with pytest.raises(InputError, match="“Abara”"):
+        augment(edit(result, saying("Abara left early")), anonymous=True)
+
+
 def test_the_anonymous_version_of_a_kept_workbook_stands_alone(tmp_path):
     path = keep(plain_host(tmp_path / "Club.xlsx")).output
     found = b"".join(parts(augment(path, anonymous=True).output).values())

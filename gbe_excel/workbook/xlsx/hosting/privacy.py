@@ -1,17 +1,29 @@
 """Keeps the critics' names out of an anonymous refresh, in which the rest of the workbook comes along."""
 
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Collection
 from dataclasses import replace
 
+from gbe_excel.core.provenance import Note
 from gbe_excel.errors import InputError
 from gbe_excel.workbook.xlsx.hosting.parts import MAIN, Workbook, parse, serialise
 from gbe_excel.workbook.xlsx.package import Package
 
 
-def name_pattern(names: Iterable[str]) -> re.Pattern[str]:
-    """Matches any of the names as a whole word. A number or a single letter would match anything."""
-    telling = sorted((name for name in names if re.search(r"[^\W\d]\w", name)), key=len, reverse=True)
+def unquoted(note: Note) -> Note:
+    """A remark can give a critic away without their name: by a nickname, an address or what it says."""
+    return replace(
+        note, text="What was added here is left out of an anonymous result. The earlier file has it."
+    )
+
+
+def name_pattern(names: Collection[str]) -> re.Pattern[str]:
+    """Matches any of the names as a whole word, and a given name or surname that only one critic has."""
+    words = Counter(word for name in names for word in re.findall(r"[^\W\d]{3,}", name) if word.istitle())
+    spellings = {*names, *(word for word, count in words.items() if count == 1)}
+    # A number or a single letter would match anything.
+    telling = sorted((name for name in spellings if re.search(r"[^\W\d]\w", name)), key=len, reverse=True)
     return re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, telling)) or '(?!)'})(?!\w)")
 
 
