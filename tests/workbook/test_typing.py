@@ -61,6 +61,7 @@ FOLLOWED = {
 # sheet, cell, what is typed, what the overall check must then say
 REPORTED = {
     "text among the ratings": ("MovieRatings", "C2", "four", "text among the ratings"),
+    "a column of notes": ("MovieRatings", "H2", "owes dues", "To keep a column of notes, save"),
     "a rating off the scale": ("MovieRatings", "C2", 44, "off the scale"),
     "a scale that leaves ratings out": ("Summary", "B20", 4, "off the scale"),
     "a critic below the room": ("MovieRatings", "A38", "Late", "run the tool on this file again"),

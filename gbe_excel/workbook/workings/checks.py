@@ -113,7 +113,8 @@ class Checks:
                 "Every rating is a number",
                 Live("MAX(ROWS(ratings)*COLUMNS(ratings)-COUNTBLANK(ratings),1)", max(len(values), 1)),
                 Live("COUNT(ratings)", int(np.isfinite(values).sum())),
-                "There is text among the ratings, or no rating. See what is marked red on {Ratings}.",
+                "There is text among the ratings, or no rating. See what is marked red on {Ratings}. "
+                f"To keep a column of notes, {RUN_AGAIN}",
             ),
             Check(
                 "Every rating is on the scale",
