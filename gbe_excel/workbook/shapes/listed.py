@@ -82,27 +82,33 @@ class List(Shape):
 
     def sources(self, side: Side, desk: Desk) -> tuple[Formulas, Formulas, Formulas]:
         numbers = self.biases[side.key]["number"]
-        searches = (
-            f'COUNTIFS(listed_{side.key},{{0}},ratings,"<>")',
-            f"SUMIF(listed_{side.key},{{0}},ratings)",
-        )
+        searches = {"COUNT": 'COUNTIFS({0},{1},{2},"<>")', "SUM": "SUMIF({0},{1},{2})"}
         if side is not self._listed_by:
-            return None, searches[0].format(numbers.here), searches[1].format(numbers.here)
-        # Thousands of searches take minutes, so each name reads its own run of rows while that holds.
-        prefix, letter = self.ratings.prefix, self.ratings.letters[0]
+            rated, total = (
+                text.format(f"listed_{side.key}", numbers.here, "ratings") for text in searches.values()
+            )
+            return None, rated, total
+        # Thousands of searches of the whole list take minutes, so each name reads its own run of rows and the
+        # room. Once rows have moved, the figures of the run stand in, which a sort leaves right.
+        prefix, letter, workings = self.ratings.prefix, self.ratings.letters[0], desk.sheet.at(0).prefix
         stops = self.ratings.row + np.cumsum(side.counts)
         runs = [
             f"{prefix}{letter}{stop - count + 1}:{letter}{stop}" if count else ""
             for count, stop in zip(side.counts.tolist(), stops.tolist(), strict=True)
         ]
-        rated, total = (
-            [
-                f"IF(list_in_order,{f'{function}({run})' if run else 0},{search.format(number)})"
-                for run, number in zip(runs, numbers.cells_down, strict=True)
-            ]
-            for function, search in zip(("COUNT", "SUM"), searches, strict=True)
-        )
-        return None, rated, total
+        desk.sheet.book.define("added_numbers", self._table[f"{side.key}_number"].below(self._rows))
+        desk.sheet.book.define("added_ratings", self.ratings.below(self._rows))
+        cells = []
+        for (function, search), figures in zip(searches.items(), (side.counts, side.totals), strict=True):
+            kept = desk.own_cells(side, f"{function.capitalize()} at the run", None, figures)
+            cells.append(
+                [
+                    f"IF(list_in_order,{f'{function}({run})+' if run else ''}"
+                    f"{search.format('added_numbers', number, 'added_ratings')},{workings}{then})"
+                    for run, then, number in zip(runs, kept.cells_down, numbers.cells_down, strict=True)
+                ]
+            )
+        return None, cells[0], cells[1]
 
     def prediction_formulas(self, estimates: list[str]) -> Formulas:
         """A rated pair points at its own row of the list: a search from every cell would take minutes."""
@@ -141,7 +147,8 @@ class List(Shape):
         content, listed = self.content, {side: self._codes(side) + 1 for side in self.content.sides}
         rows = self.ratings.row + 1 + np.arange(self._rows)
         checksum = float(listed[content.critics] @ np.sin(rows) + listed[content.movies] @ np.cos(rows))
-        now = "SUMPRODUCT(listed_critic,SIN(ROW(ratings)))+SUMPRODUCT(listed_movie,COS(ROW(ratings)))"
+        critics, movies = (self._table[f"{side.key}_number"].sized(self._rows).ref for side in content.sides)
+        now = f"SUMPRODUCT({critics},SIN(ROW({critics})))+SUMPRODUCT({movies},COS(ROW({movies})))"
         in_order = desk.figure(
             "{Ratings} is still in the order written",
             Live(f"IF(ABS({now}-({checksum!r}))<10^-4,1,0)", 1),
