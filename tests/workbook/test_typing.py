@@ -228,8 +228,10 @@ def test_the_personalized_estimate_stays_with_its_names(tmp_path):
         {"MovieRatings": {"A2": "Critic 2", "A3": "Critic 1"}},
         {"MovieRatings": {"A62": "Zoë"}, "Explain": {"B4": "Zoë"}},
     ]
+    edits.append({"Summary": {"B23": 45}})
     edited = [type_into(source, edit, tmp_path / f"edit {n}.xlsx") for n, edit in enumerate(edits)]
-    swapped, added = recalculate("formualizer", edited, tmp_path)
+    swapped, added, stricter = recalculate("formualizer", edited, tmp_path)
+    assert [stricter[sheet][4, 1][0] for sheet in ("Personalized", "Factors")] == ["✗", "✓"]
     assert swapped["Explain"][14, 3] == pytest.approx(cell_values(source)["Explain"][14, 3])
     assert [swapped[sheet][4, 1][0] for sheet in ("Personalized", "Factors")] == ["✗"] * 2
     assert "not on Factors" in added["Explain"][13, 5]

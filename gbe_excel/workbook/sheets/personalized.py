@@ -6,7 +6,7 @@ from gbe_excel.models.picks import NO_MOVIE
 from gbe_excel.workbook import page, theme
 from gbe_excel.workbook.addresses import Table
 from gbe_excel.workbook.sheets.declaration import FRONT, Declaration
-from gbe_excel.workbook.workings import Workings
+from gbe_excel.workbook.workings import Workings, stamp
 from gbe_excel.workbook.writer import Column, Sheet
 
 WIDEST_NAME = 265
@@ -26,7 +26,12 @@ def write(sheet: Sheet, workings: Workings) -> None:
         f"Estimate = μ + b_u + b_i + taste. {order}",
         "Fixed values, which {Explain} works out. Those not listed have nothing left with enough ratings.",
     )
-    page.status_line(sheet, sheet.at(3), workings.fit_status)
+    unchanged = content.settings_unchanged("lowest", "highest", "fewest_to_recommend")
+    page.status_line(
+        sheet,
+        sheet.at(3),
+        stamp.status(workings.desk, "The personalized picks", workings.is_unedited, unchanged),
+    )
     picks = workings.personal_picks
     critics, places = np.nonzero(picks != NO_MOVIE)
     if not len(critics):

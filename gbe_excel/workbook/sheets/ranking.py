@@ -40,7 +40,9 @@ def write(sheet: Sheet, workings: Workings) -> None:
     callout = table.header.cell(-2).sized(1, len(table.keys))
     page.paragraph(sheet, callout, _verdict(workings), theme.CALLOUT, pixels)
     _write_order(sheet, workings, table.header.cell(-1))
-    sheet.height(table.header, theme.TWO_LINE_HEADER_PIXELS)
+    sheet.height(
+        table.header, theme.TWO_LINE_HEADER_PIXELS if standings.passes else theme.FILTER_HEADER_PIXELS
+    )
     sheet.highlight(
         table["place"].sized(table.height, 3), f"{table['place'].here}=1", theme.PASSED | theme.RULE
     )
@@ -105,7 +107,9 @@ def _write_list(sheet: Sheet, workings: Workings, table: Table, side: Side, who:
     for key, (title, style, width) in (described | {"name": names}).items():
         cells = workings.standings.of(side, key, who)
         columns[key] = Column(title, cells.formula or None, cells.value, style, width)
-    return sheet.table(table, columns)
+    return sheet.table(
+        table, columns, theme.HEADER | ({} if workings.standings.passes else theme.ABOVE_FILTER)
+    )
 
 
 def _verdict(workings: Workings) -> Live:

@@ -17,6 +17,8 @@ def findings(workings: Workings) -> dict[str, Live | str]:
         )
         count = workings.desk.figure(f"Ranking: {label}, in words", counted(rated))
         shown = size_of(figure) if key == "harshness" else figure
+        if side.names[0].isdigit():
+            name = joined(side.noun.title + " ", name)
         sentence = joined(name, wording[0], fixed(shown, 2), wording[1], count, ".")
         return when(is_number(figure), sentence, content.say(otherwise))
 
@@ -73,4 +75,6 @@ def _first_pick(workings: Workings) -> str:
         return ""
     name, title = content.critics.names[critic], content.movies.names[picks[critic]]
     estimate = as_displayed(model.predict(name, title), 2)
-    return f"{name}'s first pick on {content.title('personalized')} is {title}, estimated at {estimate}."
+    return (
+        f"{content.title('personalized')} picks {title} for {content.critics.noun.one} {name}, at {estimate}."
+    )

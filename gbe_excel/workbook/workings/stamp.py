@@ -5,6 +5,9 @@ from gbe_excel.workbook.formulas import FAIL_MARK, PASS_MARK
 from gbe_excel.workbook.live import Live, when
 from gbe_excel.workbook.shapes.shape import Shape
 
+_CURRENT = f"{PASS_MARK} Up to date: nothing that these figures rest on has changed since the run."
+_STALE = f"{FAIL_MARK} Out of date: ratings, names or settings were edited. Run the tool on this file again."
+
 
 def is_unedited(shape: Shape, desk: Desk) -> Live:
     """1 until a name or a rating is changed or moved."""
@@ -32,13 +35,13 @@ def is_unedited(shape: Shape, desk: Desk) -> Live:
     )
 
 
-def status(desk: Desk, subject: str, is_current: Live) -> Live:
-    current = (
-        f"{PASS_MARK} Up to date: nothing that these figures rest on has changed since the tool fixed them."
+def status(desk: Desk, subject: str, unedited: Live, unchanged: Live | None = None) -> Live:
+    """The line above fixed values. `unchanged` tells of the settings that they rest on."""
+    tests = [
+        unedited,
+        *([desk.figure(f"{subject}: 1 if the settings are as they were", unchanged)] if unchanged else []),
+    ]
+    is_current = Live(
+        f"IFERROR({'*'.join(test.formula for test in tests)},0)", all(test.value for test in tests)
     )
-    stale = (
-        f"{FAIL_MARK} Out of date: ratings, names or settings were edited. Run the tool on this file again."
-    )
-    return desk.figure(
-        subject, when(Live(f"IFERROR({is_current.formula},0)", is_current.value), current, stale)
-    )
+    return desk.figure(subject, when(is_current, _CURRENT, _STALE))

@@ -207,12 +207,7 @@ class Standings:
     def status(self) -> Live:
         """For fixed values: whether they still hold."""
         unchanged = self._content.settings_unchanged("harshness_damping", "fewest_to_recommend", "few_below")
-        same = self._desk.figure("Ranking: 1 if its settings are unchanged", unchanged)
-        return stamp.status(
-            self._desk,
-            "The fixed ranking",
-            Live(f"{self._is_unedited.formula}*{same.formula}", self._is_unedited.value),
-        )
+        return stamp.status(self._desk, "The fixed ranking", self._is_unedited, unchanged)
 
     def figure(self, label: str, side: Side, key: str, who: Live) -> Live:
         return self._desk.figure(f"Ranking: {label}", self.of(side, key, who))
