@@ -92,9 +92,9 @@ def read_parts(source: Opened, options: Options, *, is_alone: bool) -> list[Part
         return [table for part in parts for table in _with_tables_below(part, options)]
     if alike and is_alone:
         names = [part.cells.sheet or "" for part in (first, *alike)]
-        question = which_sheet(
-            f"Sheets {listed(list(map(quoted, names)), most=4)} are alike. Which count?", names
-        )
+        passed_over = [sheet for sheet in sheets[: sheets.index(names[0])] if sheet and sheet not in names]
+        message = f"Sheets {listed(list(map(quoted, names)), most=4)} are alike. Which count?"
+        question = which_sheet(message, names + passed_over)
         choices = (Choice("All of them, as one table", {"combine": True}),) * (options.combine is None)
         first.questions.append(replace(question, choices=(*choices, *question.choices)))
     elif others:
@@ -154,7 +154,9 @@ def _adds_to(first: Part, other: Part) -> bool:
     if one.layout == another.layout != "long" and one.row_names.names and another.row_names.names:
         corners = {plan.headers[plan.row_names.names[0]] for plan in (one, another)}
         is_alike |= len(corners) == 1 and min(len(one.ratings), len(another.ratings)) > 1
-    if not is_alike or other.is_worked_out > first.is_worked_out:
+    theirs_top, our_top = (part.found.ratings.values.max(initial=0) for part in (other, first))
+    is_workings = theirs_top <= 1 < our_top and len(other.found.ratings) > 20  # correlations, shares or flags
+    if not is_alike or is_workings or other.is_worked_out > first.is_worked_out:
         return False
     if len(first.found.ratings.critics) == 1 and first.owner != other.owner:
         return True

@@ -3,8 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Callable
-from itertools import pairwise
+from itertools import groupby, pairwise
 from statistics import median
+
+import numpy as np
 
 from gbe_excel.reading import vocabulary as v
 from gbe_excel.reading.detect.headings import ID_TOPICS, NAME_TOPICS, Topic, heading
@@ -18,6 +20,9 @@ _ENDS_AS_PROMPT = re.compile(r" [a-z]+[?:]$")  # "Anything else?", but not "Who 
 _MISTYPED_RATING = re.compile(r"\D{0,8}\d{1,2}\D{0,8}")
 _FRACTION_AS_DATE = re.compile(
     r"\d{4}-(\d\d-(05|10)|(05|10)-\d\d)( 00:00:00)?|\d\d?-(May|Oct)|(5|10)-[A-Z][a-z]{2}"
+)
+_ABOUT_ONESELF = re.compile(
+    r"(?!.* [A-Z][a-z]).*\b(are you|your(?! (rating|score|opinion|view|impression)))\b.*\?"
 )
 _UNLIKELY = 0.001
 
@@ -218,6 +223,13 @@ def _has_another_fill(column: Column, usual: Usual) -> bool:
     return bool(is_at_edge) and column.is_unrelated_to(gapped)
 
 
+def _is_sorted_by(column: Column, usual: Usual) -> bool:
+    """The rows come in its order, as they do by class or by table, and it stands at an edge."""
+    is_at_edge = len(usual.rated) > 2 and column in (usual.rated[0], usual.rated[-1])
+    is_groups = column.is_whole and column.filled == column.rows > 5 and column.repeats
+    return is_at_edge and is_groups and bool((np.diff(column.sample.numbers[:, column.position]) >= 0).all())
+
+
 Evidence = tuple[Callable[[Column, Usual], bool], Finding]
 _NO_RATINGS: tuple[Evidence, ...] = (
     (_is_unanswered, Finding("it is empty", by_values=False)),
@@ -242,6 +254,7 @@ _DOUBTS: tuple[tuple[Callable[[Column, Usual], bool], str], ...] = (
     (_has_another_range, "its numbers cover another range than the rest"),
     (_has_another_step, "it alone holds fractions"),
     (_has_another_fill, "it has no gaps, and is unrelated to the rest"),
+    (_is_sorted_by, "the rows are grouped by it"),
 )
 
 
@@ -260,16 +273,41 @@ def judge_columns(table: Table, usual: Usual) -> dict[Column, Finding]:
         details = [line for line, c in enumerate(left) if doubts[c] and c.heading.topic is Topic.DETAIL]
         summaries = lines.worked_out(lambda line: left[line].heading, range(len(left)), details)
         found |= {left[line]: finding for line, finding in summaries.items()}
-    doubts |= dict.fromkeys(_beyond_the_totals(left, found), "it stands beyond the totals")
-    found = {column: Finding(why, False, False) for column, why in doubts.items() if why} | found
+    doubts |= {c: doubts[c] or "it stands apart from the ratings" for c in _set_apart(left, found)}
+    plain = [column for column in left if not doubts[column] and column not in found][:200]
+    found = {
+        c: Finding(why, _is_borne_out(c, usual, plain), False) for c, why in doubts.items() if why
+    } | found
     return {
         column: found[column] for column in table.columns if column in found and column not in table.included
     }
 
 
-def _beyond_the_totals(left: list[Column], found: dict[Column, Finding]) -> list[Column]:
-    """The few columns after an average or total that closes the ratings, such as a place or a bonus."""
+def _is_borne_out(column: Column, usual: Usual, plain: list[Column]) -> bool:
+    """A second piece of evidence, of another kind, settles a doubt. The `plain` columns raised none."""
+    if len(plain) < 3 or _is_worded(column):
+        return False
+    if usual.is_other_question(column) and _ABOUT_ONESELF.fullmatch(column.header):
+        return column.high <= usual.top / 2 or column.is_unrelated_to(plain)
+    is_set_apart = _is_detail(column, usual) or _is_outside_series(column, usual)
+    if is_set_apart and column.computed and not any(other.computed for other in plain):
+        return True
+    if column.filled < 5 * ENOUGH_ROWS or not (is_set_apart or _has_another_range(column, usual)):
+        return False
+    # To be unrelated means something only where the others rise and fall together.
+    loners = sum(c.is_unrelated_to([other for other in plain if other is not c]) for c in plain[:9])
+    is_lower = all(column.low < other.low for other in plain)
+    return is_lower or (3 * loners < len(plain[:9]) and column.is_unrelated_to(plain))
+
+
+def _set_apart(left: list[Column], found: dict[Column, Finding]) -> list[Column]:
+    """The few columns after a closing total, such as a place; or a lone one that text cuts off."""
     rated = [column for column in left if column not in found and column.filled]
     totals = [c.position for c, f in found.items() if f.is_sure and c.numbers and c.heading.is_summary]
     beyond = [column for column in rated if column.position > max(totals, default=column.position)]
-    return beyond if 2 * len(beyond) < len(rated) else []
+    if 0 < 2 * len(beyond) < len(rated):
+        return beyond
+    texts = [column.position for column in found if column.is_text]
+    blocks = [list(run) for _, run in groupby(rated, lambda c: sum(text < c.position for text in texts))]
+    lone, *rest = sorted(blocks, key=len) or [[]]
+    return lone if len(lone) == len(rest) == 1 and len(rest[0]) > 2 else []

@@ -18,7 +18,6 @@ from gbe_excel.reading.detect.worked_out import Finding
 from gbe_excel.reading.lines import shortened
 from gbe_excel.reading.names import is_private, joined_texts, same_name_key
 from gbe_excel.reading.plan import NO_RATINGS, NameColumns, NoRatingsError, Plan, Skip
-from gbe_excel.reading.sources.cells import address
 from gbe_excel.reading.wording import MOST_NAMED, a, listed, notes_of_a_kind, quoted
 
 _MOST_GROUPS = 4
@@ -70,29 +69,8 @@ def settle_grid(
     """What is sure is skipped, and what is in doubt is asked about."""
     findings = {column: finding for column, finding in findings.items() if column not in named_by}
     down, across = (nouns.movie, nouns.critic) if layout == "transposed" else (nouns.critic, nouns.movie)
-    top = (*table.header_rows, int(table.body.rows[0]))[0]
-    column_doubts = [
-        _Doubt(
-            table.key(column),
-            column.name,
-            found.why,
-            table.titles[column.position].question,
-            column.number,
-            address(top, column.number),
-        )
-        for column, found in findings.items()
-        if not found.is_sure
-    ]
-    row_doubts = [
-        _Doubt(
-            _row_key(table, named_by, row),
-            f"row {table.body.rows[row] + 1}",
-            found.why,
-            cell=table.body.address(row, 0),
-        )
-        for row, found in row_findings.items()
-        if not found.is_sure
-    ]
+    column_doubts = [_column_doubt(table, c, f.why) for c, f in findings.items() if not f.is_sure]
+    row_doubts = [_row_doubt(table, named_by, r, f.why) for r, f in row_findings.items() if not f.is_sure]
     notes = list(_repeated_addresses(table, spare)) if layout == "wide" else []
     if table.options.range:  # all that could be ratings in a chosen range are
         for _, name, why, *_ in column_doubts + row_doubts:
@@ -128,13 +106,12 @@ def settle_grid(
 
 
 def _nouns(table: Table, named_by: list[Column], rated: list[Column], layout: str) -> Nouns:
-    if table.options.nouns:
-        return Nouns(*map(Noun.parse, table.options.nouns))
     titles = [table.titles[column.position] for column in rated[:60]]
     corner = [column.header for column in named_by if column.heading.is_exact]
     down = [*corner, shared_noun(named_by[0].examples if named_by else [])]
     across = [shared_noun([title.text for title in titles]), titles[0].question]
-    return nouns_in(across, down) if layout == "transposed" else nouns_in(down, across)
+    critics, movies = (across, down) if layout == "transposed" else (down, across)
+    return nouns_in(critics, movies, table.options.nouns)
 
 
 def _layout_question(
@@ -163,13 +140,19 @@ def _layout_question(
     if column and recurs:
         message = f"The names in {column.name} come again and again. {message}"
     hint = "For one rating a row, name the columns with --columns CRITIC MOVIE RATING." if recurs else ""
-    yield Problem(message, choices=tuple(choices), hint=hint)
+    yield Problem(message, table.header_cells(*named_by), tuple(choices), hint=hint)
 
 
-def _row_key(table: Table, named_by: list[Column], row: int) -> str:
-    name = row_name(table, named_by, row)
+def _column_doubt(table: Table, column: Column, why: str) -> _Doubt:
+    question = table.titles[column.position].question
+    return _Doubt(table.key(column), column.name, why, question, column.number, *table.header_cells(column))
+
+
+def _row_doubt(table: Table, named_by: list[Column], row: int, why: str) -> _Doubt:
+    name, number = row_name(table, named_by, row), table.body.rows[row] + 1
     is_telling = name and not table.find(name) and table.find_rows([name], [named_by]) == [row]
-    return name if is_telling and not is_private(name) else f"Row {table.body.rows[row] + 1}"
+    key = name if is_telling and not is_private(name) else f"Row {number}"
+    return _Doubt(key, f"row {number}", why, cell=table.body.address(row, 0))
 
 
 def _ask(doubts: list[_Doubt], noun: Noun) -> Iterator[Problem]:

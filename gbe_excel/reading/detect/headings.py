@@ -1,6 +1,7 @@
 """What a header, or the label of a row, says that its line is about."""
 
 import re
+from collections.abc import Sequence
 from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
@@ -133,8 +134,10 @@ def _topic(ordered: list[str]) -> Topic:
     return Topic.CRITIC if is_critic else Topic.NAME if is_name else Topic.NONE
 
 
-def nouns_in(about_critics: list[str], about_movies: list[str]) -> Nouns:
+def nouns_in(about_critics: list[str], about_movies: list[str], given: Sequence[str] | None) -> Nouns:
     """From the first header of each list that holds just one noun of its kind. Judges judge entries."""
+    if given:
+        return Nouns(*map(Noun.parse, given))
     critic, movie = (
         next((Noun.parse(*found) for text in texts if len(found := heading(text).words & known) == 1), None)
         for texts, known in ((about_critics, v.CRITIC_NOUNS), (about_movies, v.MOVIE_NOUNS))

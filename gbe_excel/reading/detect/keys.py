@@ -67,7 +67,7 @@ class Keys:
         def could_be_key(column: Column) -> bool:
             if column.is_private or column.heading.topic in ID_TOPICS:
                 return True
-            if column.is_dates or column.heading.says(Topic.SUMMARY, Topic.RATING):
+            if column.is_dates or column.computed > 2 or column.heading.says(Topic.SUMMARY, Topic.RATING):
                 return False
             if column.heading.topic is Topic.DETAIL:  # a judge may rate schools or countries
                 return column.is_text
@@ -104,7 +104,8 @@ class Keys:
             side_of(column) for column in (first, second) if column.heading.is_exact and self.recurs(column)
         ]
         if _is_detail(first) or _is_detail(second):
-            return -2 in told and self.uniqueness(first, second) > _NEARLY_ALL
+            is_full = self.are_crossed(first, second) and min(first.distinct, second.distinct) > 5
+            return is_full or (-2 in told and self.uniqueness(first, second) > _NEARLY_ALL)
         if self.uniqueness(first, second) < _NEARLY_ALL:
             return any(told) and first.is_text and second.is_text and bool(self.completing(first, second))
         return not small or not self.is_headed or self.are_crossed(first, second)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gbe_excel.core.nouns import Noun, Nouns
+from gbe_excel.core.nouns import Nouns
 from gbe_excel.core.provenance import Note
 from gbe_excel.core.ratings import Flags, Floats
 from gbe_excel.errors import Choice, InputError, Problem
@@ -41,9 +41,8 @@ class Long(NamedTuple):
         return Choice(label, {"columns": columns} | ({"anonymous": True} if is_private else {}))
 
     def nouns(self, table: Table) -> Nouns:
-        if table.options.nouns:
-            return Nouns(*map(Noun.parse, table.options.nouns))
-        return nouns_in(*([c.header for c in side if c.heading.is_exact] for side in self[:2]))
+        critics, movies = ([c.header for c in side if c.heading.is_exact] for side in self[:2])
+        return nouns_in(critics, movies, table.options.nouns)
 
 
 def as_asked(table: Table) -> Long:
@@ -168,4 +167,4 @@ def _repeats_question(table: Table, keys: Keys, long: Long, has_dates: bool) -> 
     message = (
         f"In {rows - pairs:,} rows, {a(nouns.critic)} rates the same {nouns.movie.one} again. What counts?"
     )
-    yield Problem(message, choices=tuple(choices))
+    yield Problem(message, table.header_cells(*thirds), tuple(choices))

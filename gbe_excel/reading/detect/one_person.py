@@ -31,7 +31,7 @@ def one_person(keys: Keys) -> Long | None:
         lines = [*on_its_scale(scores), score]
         cells = title.sample.take(columns=[column.position for column in lines])
         found = Lines(cells, usual_top(lines)).worked_out(lambda line: lines[line].heading, [len(lines) - 1])
-        is_summary = score.computed or any(finding.by_values for finding in found.values())
+        is_summary = any(finding.by_values for finding in found.values())
         if len(scores) > 1 and (is_summary or score.high > 2 * usual_top(scores[1:])):
             return None
         if 2 * score.fractions > score.filled and any("votes" in c.heading.words for c in keys.columns):

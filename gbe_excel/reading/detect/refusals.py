@@ -1,11 +1,14 @@
 """Tables that look like ratings but are something else."""
 
 import re
+from itertools import permutations
 
 import numpy as np
 
 from gbe_excel.errors import Choice, Problem
 from gbe_excel.reading.detect.headings import CRITIC_TOPICS, Topic, words_of
+from gbe_excel.reading.detect.keys import side_of
+from gbe_excel.reading.detect.long import Long
 from gbe_excel.reading.detect.profile import Column
 from gbe_excel.reading.detect.table import Table
 from gbe_excel.reading.plan import NoRatingsError
@@ -77,12 +80,24 @@ def _add_up(columns: list[Column]) -> bool:
 def refuse_unattributed(table: Table, named_by: list[Column], rated: list[Column]) -> None:
     """Ratings that lack a critic, or whose movie changes from row to row within a column."""
     columns = table.columns
-    is_named_once = bool(named_by) and not named_by[0].repeats
+    is_headed = rated[0].heading.says(Topic.RATING)
+    has_critics = is_headed and any(side_of(c) < 0 and c.repeats for c in columns if c not in named_by)
+    is_named_once = bool(named_by) and not (named_by[0].repeats or has_critics)
     is_like_long = sum(column.is_text and column.repeats for column in columns) > 1
-    if len(rated) == 1 and not is_named_once and (rated[0].heading.says(Topic.RATING) or is_like_long):
+    if len(rated) == 1 and not is_named_once and (is_headed or is_like_long):
         message = f"There are ratings in {rated[0].name}, but no two columns say whose they are and of what."
         hint = "If the table has such columns, name them with --columns CRITIC MOVIE RATING."
-        raise NoRatingsError(Problem(f"{message} {_ONE_A_ROW}", hint=hint))
+        texts = sorted((c for c in columns if c.is_text and c.distinct > 1), key=lambda c: -c.distinct)[:3]
+        choices = tuple(
+            Long([critic], [movie], rated).choice(
+                f"{critic.name} rates {movie.name}".replace("c", "C", 1), table
+            )
+            for critic, movie in permutations(texts, 2)
+            if side_of(critic) < 0 <= side_of(movie) and critic.repeats
+        )
+        raise NoRatingsError(
+            Problem(f"{message} {_ONE_A_ROW}", table.header_cells(*rated), choices, hint=hint)
+        )
     before = [columns[c.position - 1] for c in rated if c.position and c.heading.topic is Topic.RATING]
     if sum(column.is_text and column.heading.topic is Topic.MOVIE for column in before) > 1:
         raise NoRatingsError(

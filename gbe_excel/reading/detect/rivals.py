@@ -9,7 +9,7 @@ from gbe_excel.reading.detect.keys import Keys, are_opposed, naming_columns, sid
 from gbe_excel.reading.detect.long import Long
 from gbe_excel.reading.detect.one_person import grid_beside, is_plainly_own, nearly_a_row_each, one_person
 from gbe_excel.reading.detect.profile import Column, usual_top
-from gbe_excel.reading.detect.scores import NAMED, evident_scores, score_columns, weight_of
+from gbe_excel.reading.detect.scores import NAMED, can_be_added, evident_scores, score_columns, weight_of
 from gbe_excel.reading.detect.sides import look_as_usual, look_of
 from gbe_excel.reading.detect.table import Table
 from gbe_excel.reading.wording import a, listed, quoted
@@ -29,8 +29,10 @@ def long_rivals(table: Table, keys: Keys) -> Rivals | None:
     pairs = ((first, second, score_columns(keys, first, second)) for first, second in keys.pairs()[:6])
     pair = next((pair for pair in pairs if pair[2] and (is_told or _is_long(keys, *pair))), None)
     own = one_person(keys) or (nearly_a_row_each(keys, *pair) if pair else None)
-    own = None if pair and any(map(_says_critic, pair[:2])) else own
-    if pair and not (own and is_plainly_own(own, keys)):
+    has_critics = pair and any(map(_says_critic, pair[:2]))
+    if pair and own and has_critics and (own.movie[0] in pair or min(map(side_of, pair[:2])) < 0):
+        own = None  # otherwise those people may be the cast
+    if pair and (has_critics or not (own and is_plainly_own(own, keys))):
         first, second, scores = pair
         sides = [
             Long(
@@ -116,7 +118,7 @@ def _weighed(table: Table, sides: list[Long], scores: list[Column], grid: str) -
     parts = sorted(
         (c for c in evident if not c.heading.words & {"total", "overall"}), key=lambda column: column.position
     )
-    if 1 < len(parts) <= _MOST_SCORES and all(column.numbers for column in parts):
+    if 1 < len(parts) <= _MOST_SCORES and can_be_added(parts):
         ways.insert(len(ways) if weight_of(evident[0]) or len(parts) > 6 else 0, parts)
     rivals = [side._replace(scores=way) for side in sides for way in ways]
     likeliest, nouns = rivals[0], rivals[0].nouns(table)
@@ -141,7 +143,10 @@ def _weighed(table: Table, sides: list[Long], scores: list[Column], grid: str) -
     asked = f"Where are the {nouns.critic.many}?" if len(sides) > 1 else "Which is the rating?"
     hint = "Name any other with --columns CRITIC MOVIE RATING." if len(ways) < len(evident) else ""
     message = f"Each row seems to hold one rating, and is named by {names}. {asked}"
-    return Rivals(likeliest, (Problem(message, choices=tuple(choices), hint=hint),), [])
+    asked_about = [*likeliest.critic, *likeliest.movie] if len(sides) > 1 else evident[:_MOST_SCORES]
+    return Rivals(
+        likeliest, (Problem(message, table.header_cells(*asked_about), tuple(choices), hint=hint),), []
+    )
 
 
 def _a_movie_for_each_row(table: Table, keys: Keys) -> Rivals | None:

@@ -51,6 +51,12 @@ def on_its_scale(scores: list[Column]) -> list[Column]:
     ]
 
 
+def can_be_added(parts: list[Column]) -> bool:
+    """As marks for several criteria can: given by hand, and of a like size."""
+    are_marks = all(column.numbers and column.low >= 0 and not column.computed for column in parts)
+    return are_marks and max(c.high for c in parts) <= 6 * min(c.high for c in parts)
+
+
 def evident_scores(scores: list[Column]) -> list[Column]:
     """The first alone, if its header leaves no doubt that it is the rating."""
     weight, alike = weight_of(scores[0]), on_its_scale(scores)

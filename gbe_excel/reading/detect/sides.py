@@ -19,6 +19,7 @@ from gbe_excel.reading.detect.titles import is_question
 
 _EXAMINED = 60
 _TITLE_SIGNS = re.compile(r"[:!?&]|\(\d{4}\)|[A-Za-z] \d$|^\d+ [A-Za-z]")
+_LIKE_A_NAME = re.compile(r"[^\W\d_]+([ -][^\W\d_]+\.?){0,2}")
 _TIME_OF_DAY = re.compile(r"(?<![\d:])(?!00:00)\d\d?:\d\d")
 
 
@@ -138,6 +139,7 @@ def likely_layouts(
         or (not has_critics and any(c.heading.names(v.MOVIE_DETAIL_WORDS) and c.filled for c in spare))
         or shared_noun(down) in v.MOVIE_WORDS
         or shared_noun(across) in v.CRITIC_WORDS
+        or (len(across) > 9 and all(map(str.isdigit, across)) and look_of(down) > 0.8)
     )
     lean = look_of(down) - look_of(across)
     if rows_are_critics != rows_are_movies:
@@ -150,7 +152,10 @@ def likely_layouts(
     is_bare = not named_by and not any(column.is_text for column in spare)
     is_listed = corner.says(Topic.NAME) or is_bare or (bool(named_by) and not named_by[0].is_text)
     is_listed |= corner.topic in ID_TOPICS or table.body.headed or not table.header_rows
-    is_usual = (is_listed and lean <= 0.2) or look_as_usual(down, across) or (not down and lean < -0.2)
+    # Things have a name or an ID too, so there something must show that no people stand across the top.
+    may_be_people = corner.is_exact and lean >= 0 and all(map(_LIKE_A_NAME.fullmatch, across))
+    is_usual = is_listed and lean <= 0.2 and not (may_be_people and look_of(across) <= 0)
+    is_usual |= look_as_usual(down, across) or (not down and lean < -0.2)
     if not rows_are_critics and is_usual:
         return ["wide"]
     is_few_down = len(table.body) < len(rated) / 3

@@ -18,7 +18,7 @@ from gbe_excel.reading.detect.profile import Column, profile
 from gbe_excel.reading.detect.titles import Title, titles
 from gbe_excel.reading.lines import ColumnFinder, find_rows
 from gbe_excel.reading.plan import NO_RATINGS, NoRatingsError, Plan, Skip
-from gbe_excel.reading.sources.cells import Cells
+from gbe_excel.reading.sources.cells import Cells, address
 from gbe_excel.reading.values.spelling import is_rating
 from gbe_excel.reading.wording import listed, notes_of_a_kind, quoted
 
@@ -65,6 +65,11 @@ class Table:
             return [self.columns[position] for position in self.body.columns.searchsorted(numbers)]
         known = listed([column.name for column in self.columns])
         raise NoRatingsError(f"There is no column {quoted(wanted)}. The columns are {known}.")
+
+    def header_cells(self, *columns: Column) -> tuple[str, ...]:
+        """What a question about these columns points at."""
+        top = (*self.header_rows, int(self.body.rows[0]))[0]
+        return tuple(address(top, column.number) for column in columns)
 
     def key(self, *columns: Column) -> str:
         """What an option takes to find these columns."""

@@ -41,7 +41,8 @@ def with_marking(plan: Plan, cells: Cells, options: Options) -> Plan:
     parts = len(plan.ratings) if plan.layout == "long" else 1
     evidence, stated = ScaleEvidence(said, owners, parts), stated_in(headers)
     judged = Judged(Scale(*options.scale)) if options.scale else evidence.judge(*stated)
-    scale = judged.scale if options.scale else Scale(judged.scale.low * parts, judged.scale.high * parts)
+    ends = [end * (1 if options.scale else parts) for end in judged.scale]
+    scale = Scale(*map(float if any(end % 1 for end in ends) else int, ends))
     places = 0 if options.scale or parts > 1 else _places(evidence, owners[0], plan)
     if places:
         scale, judged = Scale(1, places), Judged(judged.scale)
@@ -52,11 +53,8 @@ def with_marking(plan: Plan, cells: Cells, options: Options) -> Plan:
         questions.append(Problem("The words fit more than one scale. Which is meant?", choices=choices))
     hint = f"Each {plan.nouns.critic.one} uses 1, 2, 3 and so on once each, as a ranking does." * bool(places)
     if options.reverse is None and (hint := hint or _says_one_is_best(said, headers)):
-        ends = (
-            Choice(f"{scale.low:g} is best", {"reverse": True}),
-            Choice(f"{scale.high:g} is best", {"reverse": False}),
-        )
-        questions.append(Problem(f"{hint} Which end is best?", choices=ends))
+        choices = tuple(Choice(f"{end:g} is best", {"reverse": end == scale.low}) for end in scale)
+        questions.append(Problem(f"{hint} Which end is best?", choices=choices))
 
     notes = []
     if not options.scale and scale != USUAL_SCALE:

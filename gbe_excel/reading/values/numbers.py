@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from gbe_excel.core.provenance import Note
-from gbe_excel.core.ratings import Flags, Floats
+from gbe_excel.core.ratings import Flags, Floats, Scale
 from gbe_excel.errors import Choice, Problem
 from gbe_excel.reading.lines import ColumnFinder
 from gbe_excel.reading.plan import Marking, Plan
@@ -105,8 +105,12 @@ def faults(
     if is_total and not plan.marking.asked and (bad := (numbers < low) | (numbers > high)).any():
         yield problem(bad, f"starting a total that is {fault}")
     elif not is_total and is_stray.any():
-        is_a_code = len(set(said.numbers[is_stray].tolist())) == 1 and said.counts[is_stray].sum() > 2
-        choices = [missing_choice(f"{said.numbers[is_stray][0]:g}")] if is_a_code else []
+        stray, *others = set(said.numbers[is_stray].tolist())
+        count = 0 if others else int(said.counts[is_stray].sum())
+        choices = [missing_choice(f"{stray:g}")] * (count > 2)
+        if count > 9 and high < stray <= 1.2 * high:  # a top mark set apart, as 12 points are
+            wider = Scale(float(min(low, np.nanmin(said.numbers))), stray)
+            choices.insert(0, Choice(f"The scale is {wider}", {"scale": tuple(wider)}))
         yield problem(said.cells(is_stray), fault, choices)
 
 

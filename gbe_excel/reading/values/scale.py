@@ -78,12 +78,13 @@ class ScaleEvidence:
                 highest = math.ceil(steps[-1])
                 if highest > lesser:
                     return [usual]
-                is_reached = self.total >= _PLENTY and is_gapless and (highest in steps or highest == lesser)
-                return (
-                    [highest]
-                    if is_reached
-                    else list(dict.fromkeys([highest if highest < 7 else lesser, usual]))
-                )
+                is_reached = self.total >= _PLENTY and (is_gapless or len(steps) > 1)
+                if is_reached and highest in (*steps, lesser):
+                    return [highest]
+                return [highest if highest in (6, 12) else lesser, usual]
+        high_marks = self.uses((self.said.numbers > 5) & (self.said.numbers <= 10))
+        if 3 < self.total <= 3 * high_marks < 30:  # too few to tell generosity from another scale
+            return [10, 5]
         return [1] if len(self.distinct) > 2 and 0 <= self.distinct[0] < self.distinct[-1] <= 1 else [5]
 
     def choice(self, label: str, scale: Scale, **more: tuple[str, ...]) -> Choice:
@@ -94,7 +95,7 @@ class ScaleEvidence:
         fits = stated_top and not self.are_widespread(stated_top, math.inf)
         stated_low, tops = (stated_low, [stated_top]) if fits else (None, self._tops())
         within = self.distinct[(self.distinct > 0) & (self.distinct <= tops[0])]
-        low = stated_low if stated_low is not None else 0.0 if tops[0] in (1, 100) else 1.0
+        low = stated_low if stated_low is not None else 0 if tops[0] in (1, 100) else 1
         if len(within) > 1 and (within[within >= 1] % 1).any() and within[0] < low:
             low = 0.5 if within[0] >= 0.5 and not (within * 2 % 1).any() else 0.0
         scale = Scale(low, tops[0])
@@ -104,27 +105,35 @@ class ScaleEvidence:
         codes = [code for code in (0.0, -1.0) if code in self.distinct]
         if self.total >= _PLENTY and self.distinct.tolist() == [0, 1, 2]:  # nobody rates from 1 to 2
             return Judged(Scale(0, 2))
-        if stated_low == 0 or (low == 0 and self._are_zeros_in_step(tops[0])):
+        if stated_low == 0 or (stated_low is None and self._are_zeros_in_step(scale)):
+            low, scale = (0, Scale(0, scale.high)) if 0 in codes else (low, scale)
             codes = [code for code in codes if code]
         if not codes and len(tops) == 1:
             return Judged(scale)
         return self._question(codes, [Scale(low, top) for top in tops], within)
 
     def _ask_whether_ratings(self, doubt: str, top: float) -> Judged:
-        within = self.distinct[np.abs(self.distinct) < 99]
-        reach = math.ceil(-within.min(initial=0))
-        scale = Scale(-reach, reach) if reach > 1 else Scale(-reach, top)
-        label = "They are ratings, from {}"
-        choice = self.choice(label, scale)
-        if 99 in self.distinct and scale.high < 99:
-            choice = self.choice(label + ', and 99 means "not rated"', scale, missing=("99",))
-        question = Problem(f"{doubt} Are these really the ratings?", choices=(choice,))
+        """A scale is offered only if it holds the numbers."""
+        reach = math.ceil(-self.distinct[self.distinct > -99].min(initial=0))
+        within = np.where(self.said.numbers < 99, self.said.numbers, 0)
+        holding = (x for x in (reach, top, 10) if x > 1 and self.uses(within > x) < _PLAIN_SHARE * self.total)
+        scale = Scale(-reach, next(holding, 100))
+        is_coded = 99 in self.distinct and scale.high < 99
+        label = "They are ratings, from {}" + ', and 99 means "not rated"' * is_coded
+        choice = self.choice(label, scale, **{"missing": ("99",)} if is_coded else {})
+        fits = 20 * self.uses(np.abs(self.said.numbers) > 100) < self.total
+        hint = "" if fits else "If so, give their scale with --scale LOW HIGH."
+        question = Problem(f"{doubt} Are these really the ratings?", choices=(choice,) * fits, hint=hint)
         return Judged(scale, question, tuple(self.distinct.tolist()))
 
-    def _are_zeros_in_step(self, top: float) -> bool:
-        """On a fine scale, a few zeros are no more than other low marks would lead one to expect."""
-        zeros, low_marks = self.said.numbers == 0, (self.said.numbers > 0) & (self.said.numbers <= top / 10)
-        return self.uses(zeros) <= max(self.total / 200, self.uses(low_marks))
+    def _are_zeros_in_step(self, scale: Scale) -> bool:
+        """On a fine scale, the other low marks lead one to expect them."""
+        zeros = self.uses(self.said.numbers == 0)
+        low_marks = self.uses((self.said.numbers > 0) & (self.said.numbers <= scale.high / 10))
+        if scale.low == 0:  # where the bottom is in real use, marks pile up at the end of the slider
+            return zeros <= max(self.total / 200, low_marks * (5 if low_marks > 20 + self.total / 30 else 1))
+        has_blanks = np.isnan(self.numbers).sum() > zeros  # so "not rated" has a spelling of its own
+        return bool(scale.high >= 10 and 0 < zeros <= 2 * low_marks >= 10 and has_blanks)
 
     def _unlike_ratings(self, scale: Scale, *, is_stated: bool) -> str:
         """Why the numbers as a whole do not look like people rating things."""
@@ -142,7 +151,7 @@ class ScaleEvidence:
             codes = np.broadcast_to(owner, self.numbers.shape)
             small, large = (
                 np.bincount(codes[chosen], minlength=owner.max() + 1)
-                for chosen in (self.numbers <= 10, self.numbers > 10)
+                for chosen in ((self.numbers > 0) & (self.numbers <= 10), self.numbers > 10)
             )
             if self.total < 20 * _PLENTY and ((small > 2) & (large == 0)).any():
                 cell = np.argwhere(codes == ((small > 2) & (large == 0)).argmax())[-1]
