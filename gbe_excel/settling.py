@@ -58,7 +58,7 @@ def provenance(reading: Reading, like: Saved | None, options: Options, chosen: s
         notes += [Note("Setting", "Answers and settings were taken from an earlier result."), *like.notes]
     ranking = Ranking(reading.ratings, chosen.harshness_damping, chosen.fewest_to_recommend)
     if warning := ranking.groups_warning(reading.provenance.nouns):
-        notes.append(Note("Separate groups", warning, matters=True))
+        notes.insert(0, Note("Separate groups", warning, matters=True))
     found = replace(reading.provenance, notes=tuple(notes))
     is_our_sheet = reading.saved is not None and found.sheet == reading.saved.ratings_sheet
     return replace(found, whole_sheet=None, grid=None) if is_our_sheet or options.anonymous else found

@@ -1,9 +1,12 @@
 """The Python interface, as the reference shows it."""
 
 import io
+import re
 import warnings
+import zipfile
 from pathlib import Path
 
+import openpyxl
 import pandas as pd
 import pytest
 
@@ -123,3 +126,16 @@ def test_every_method_obeys_the_saved_settings(method):
     model = gbe_excel.fit(Path(__file__).with_name("stored") / "format-1-grid.xlsx", method)
     assert (model.fewest, model.harshness_damping) == (1, 2)
     assert "Unseen" not in set(model.recommend()["movie"])
+
+
+def test_an_anonymous_result_holds_no_name_from_a_file_sheet_header_or_earlier_answer(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.title = "Oskar list"
+    book.active.append(["Critic", "Up", "Heat", "Jaws", "Tobias's remarks"])
+    for n, name in enumerate(("Oskar", "Tobias", "Marguerite", "Ines")):
+        book.active.append([name, 1 + n, 5 - n, None if n else 3, f"We met {n + 2} times, and it was late"])
+    book.save(source := tmp_path / "Marguerite club.xlsx")
+    named = gbe_excel.augment(source, ignore=["Tobias"], sheet="Oskar list").output
+    for given in (source, named):
+        archive = zipfile.ZipFile(gbe_excel.augment(given, anonymous=True).output)
+        assert not re.findall(rb"Oskar|Tobias|Marguerite", b"".join(map(archive.read, archive.namelist())))

@@ -19,7 +19,7 @@ def provenance(attempt: Attempt) -> Provenance:
     options, parts, whole, source = attempt.options, attempt.parts, attempt.whole, attempt.sources[0]
     # One person's file or sheet is often named after them.
     is_secret = options.anonymous and any(len(part.found.ratings.critics) == 1 for part in parts)
-    plan, sheet = whole.plan, None if is_secret else parts[0].cells.sheet
+    plan, sheet = whole.plan, None if options.anonymous else parts[0].cells.sheet
     corner = (
         plan.headers[plan.critics.names[0]] if plan.layout == "wide" and len(plan.critics.names) == 1 else ""
     )
@@ -46,9 +46,10 @@ def provenance(attempt: Attempt) -> Provenance:
 
 
 def shown_header(plan: Plan, column: int) -> str:
-    """Where the columns are critics, any header may hold a name."""
+    """Where the columns are critics, any header may hold a name; elsewhere, that of a column of remarks."""
     header = plan.headers[column]
-    is_secret = plan.is_anonymous and plan.layout == "transposed" and column not in plan.movies.names
+    is_a_critics = plan.layout == "transposed" and column not in plan.movies.names
+    is_secret = plan.is_anonymous and (is_a_critics or column in plan.skipped_columns)
     return "" if is_secret or (plan.hides_addresses and is_private(header)) else header
 
 
@@ -87,13 +88,16 @@ def _description(part: Part, sheet: str | None) -> str:
 
 def _all_notes(attempt: Attempt) -> Iterator[Note]:
     whole, is_anonymous = attempt.whole, attempt.options.anonymous
+    places: dict[Note, list[str]] = {}  # what holds for several tables is said once
     for number, part in enumerate(attempt.parts, 1):
         place = attempt.place(part)
         for note in _notes(part):
             # The numbers of one part's critics are not those of the result.
             if part is whole or not (is_anonymous and note.kind == "Repeated rating"):
                 where = f"table {number}" if is_anonymous else quoted(place)
-                yield replace(note, text=f"In {where}: {note.text}") if place else note
+                places.setdefault(note, []).extend([where] if place else [])
+    for note, tables in places.items():
+        yield replace(note, text=f"In {listed(tables, most=3)}: {note.text}") if tables else note
     if len(attempt.parts) > 1:
         yield from (*whole.notes, *whole.found.notes)
     if len(whole.found.ratings.critics) == 1:

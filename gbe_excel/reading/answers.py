@@ -46,7 +46,7 @@ def answers_of(part: Part, options: Options) -> dict[str, Any]:
         answers["names"] = "+".join(map(finder.key, plan.row_names.names)) or NO_COLUMN
     if options.range:
         answers["range"] = _open_ended(part.cells, options.range)
-    if options.anonymous and len(part.found.ratings.critics) == 1:  # the sheet may be named after its critic
+    if options.anonymous:  # the sheet may be named after a critic
         answers.pop("sheet", None)
     return answers
 

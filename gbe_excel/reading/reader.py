@@ -128,8 +128,8 @@ class Request:
         answers = answers_of(attempt.parts[0], attempt.options)
         if self.saved and self.reads_ours:  # those given for the source that this result was made from
             wording = {name: answers[name] for name in answers.keys() & {"nouns", "anonymous"}}
-            answers, told = (
-                {**self.saved.record.answers, **wording},
-                replace(told, leaves_something_out=False),
-            )
+            earlier = dict(self.saved.record.answers)
+            if answers.get("anonymous") and not earlier.get("anonymous"):  # any of these may be a name
+                earlier = {name: earlier[name] for name in earlier.keys() - {"sheet", "ignore", "include"}}
+            answers, told = earlier | wording, replace(told, leaves_something_out=False)
         return replace(told, notes=(*notes, *told.notes), answers=answers)

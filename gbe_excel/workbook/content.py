@@ -124,6 +124,12 @@ class Content:
     def other(self, side: Side) -> Side:
         return self.movies if side is self.critics else self.critics
 
+    @property
+    def source(self) -> str:
+        """What was read, and how. A file may be named after a critic."""
+        name = "" if self.record.answers.get("anonymous") else f"{self.provenance.name}. "
+        return name + self.provenance.description
+
     def setting(self, name: str) -> Live:
         low, high = self.ratings.scale
         return Live(name, {"lowest": low, "highest": high, **vars(self.settings)}[name])

@@ -16,7 +16,7 @@ def write(sheet: Sheet, workings: Workings) -> None:
     workings.heading(
         sheet, "Notes", "How the source was read. These lines are a record: they do not follow later edits."
     )
-    notes = [Note("Source", f"{provenance.name}. {provenance.description}"), *(provenance.notes or [NOTHING])]
+    notes = [Note("Source", workings.content.source), *(provenance.notes or [NOTHING])]
     kinds, cells = [note.kind for note in notes], [note.cell for note in notes]
     row = theme.LEFT | theme.RULE | theme.WRAP
     columns = {

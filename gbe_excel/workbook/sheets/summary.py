@@ -48,7 +48,7 @@ def _write_introduction(sheet: Sheet, workings: Workings) -> None:
     )
     meaning = content.say("the mean of all ratings, plus the {critic}'s bias, plus the {movie}'s bias.")
     sheet.put(sheet.at(1), f"Estimate = μ + b_u + b_i:  {meaning}", theme.LEAD)
-    source = f"Source: {content.provenance.name}. {content.provenance.description}"
+    source = f"Source: {content.source}"
     page.paragraph(sheet, _across(sheet, 2), source, theme.MUTED, sum(WIDTHS))
 
     banner = _across(sheet, 4)
