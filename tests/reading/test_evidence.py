@@ -107,7 +107,8 @@ def test_zeros_out_of_ten_are_ratings_where_blanks_stand_for_not_rated(files):
     given = marks(150, 0, 10)
     ratings = files.read(judged(given + [None] * 40)).ratings
     assert (len(ratings), ratings.scale) == (150, (0, 10))
-    for rows in (judged(given), judged(given + [None] * 40, "Points (1-10)")):
+    habit = [mark if index % 10 else 0 for index, mark in enumerate(marks(150, 1, 10))]
+    for rows in (judged(given), judged(habit + [None] * 40), judged(given + [None] * 40, "Points (1-10)")):
         assert {"missing": ("0",)} in offered(files.refusal(rows))
 
 

@@ -132,8 +132,12 @@ class ScaleEvidence:
         low_marks = self.uses((self.said.numbers > 0) & (self.said.numbers <= scale.high / 10))
         if scale.low == 0:  # where the bottom is in real use, marks pile up at the end of the slider
             return zeros <= max(self.total / 200, low_marks * (5 if low_marks > 20 + self.total / 30 else 1))
-        has_blanks = np.isnan(self.numbers).sum() > zeros  # so "not rated" has a spelling of its own
-        return bool(scale.high >= 10 and 0 < zeros <= 2 * low_marks >= 10 and has_blanks)
+        # Blanks show that "not rated" has a spelling of its own.
+        has_blanks = scale.high >= 10 and np.isnan(self.numbers).sum() > zeros
+        if not (has_blanks and 0 < zeros <= 2 * low_marks >= 10):
+            return False
+        critics = np.broadcast_to(self.owners[0], self.numbers.shape)[self.numbers == 0]
+        return bool(2 * np.bincount(critics).max() < zeros)  # rather than one person's habit
 
     def _unlike_ratings(self, scale: Scale, *, is_stated: bool) -> str:
         """Why the numbers as a whole do not look like people rating things."""
