@@ -135,7 +135,11 @@ def _sheets_like(first: Part, sheets: list[str | None], options: Options) -> Ite
     for sheet in sheets:
         try:
             other = read_part(first.source, first.source.cells(sheet, options), options, sheet or "")
-        except InputError:
+        except InputError as error:
+            # A column that was asked for may have been renamed on one judge's sheet, which must not drop out.
+            unguided = replace(options, columns=None)
+            if options.combine and options.columns and any(_sheets_like(first, [sheet], unguided)):
+                raise InputError(f"On sheet {quoted(sheet or '')}: {error}") from None
             continue
         if _adds_to(first, other):
             yield other

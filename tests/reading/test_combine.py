@@ -156,3 +156,31 @@ def test_no_part_of_an_anonymous_workbook_holds_a_name(text, rows):
     with zipfile.ZipFile(output) as package:
         whole = "".join(package.read(name).decode() for name in package.namelist())
     assert "Critic 7" in whole and not [name for name in CRITICS if name in whole]
+
+
+def judges_sheets(change):
+    """A sheet for each of four judges, with three criteria from 1 to 10."""
+    sheets = {
+        judge: [
+            ["Entry", "Idea", "Build", "Demo"],
+            *(
+                [f"Team {team}", *(1 + (3 * n + k * part + k) % 10 for part in range(3))]
+                for k, team in enumerate("ABCDEFGH")
+            ),
+        ]
+        for n, judge in enumerate(("Ines", "Bao", "Dara", "Omar"))
+    }
+    change(sheets["Dara"])
+    return sheets
+
+
+@pytest.mark.parametrize(
+    ("row", "typed", "cause"),
+    [(2, 17, r"Dara.*Most marks go up to 10, but not C3"), (0, "Execution", r"Dara.*Build")],
+)
+def test_a_slip_or_a_renamed_criterion_on_one_judges_sheet_stops_the_run(tmp_path, row, typed, cause):
+    options = Options(combine=True, columns=("-", "Entry", "Idea+Build+Demo"))
+    assert len(read(write_book(tmp_path / "clean.xlsx", judges_sheets(len)), options).ratings) == 32
+    path = write_book(tmp_path / "slip.xlsx", judges_sheets(lambda rows: rows[row].__setitem__(2, typed)))
+    with pytest.raises(InputError, match=cause):
+        read(path, options)

@@ -19,7 +19,7 @@ from gbe_excel.reading.values.numbers import Spellings, missing_choice
 from gbe_excel.reading.values.scale import Judged, ScaleEvidence, stated_in
 from gbe_excel.reading.values.spelling import Kind, is_rating, label_of
 from gbe_excel.reading.vocabulary import BEST_WORDS, OWN_WORDS, WORD_SCALES, plain
-from gbe_excel.reading.wording import quoted
+from gbe_excel.reading.wording import listed, quoted
 
 _CELLS_EXAMINED = 20_000
 _MEANING_OF_ONE = re.compile(r"\b1 ?(?:=|:|-|being|is|ist) ?(?:the |your |am )?([^\W\d]+(?: [^\W\d]+)?)")
@@ -48,6 +48,8 @@ def with_marking(plan: Plan, cells: Cells, options: Options) -> Plan:
         scale, judged = Scale(1, places), Judged(judged.scale)
 
     questions = [*plan.value_questions, *filter(None, [judged.question]), *_absent_questions(said, scale)]
+    if parts > 1 and not options.scale and not judged.question:
+        questions += _stray_parts(said, judged.scale.high, scale)
     if len(readings) > 1:
         choices = tuple(map(_word_choice, readings))
         questions.append(Problem("The words fit more than one scale. Which is meant?", choices=choices))
@@ -81,6 +83,17 @@ def _is_shelf(plan: Plan, said: Spellings) -> bool:
     is_own = plan.is_one_person and all(heading(header).words & OWN_WORDS for header in plan.ratings.values())
     numbers = set(said.numbers.tolist())
     return is_own and said.counts.sum() == len(plan.rows) and {0} < numbers <= {0, 1, 2, 3, 4, 5}
+
+
+def _stray_parts(said: Spellings, top: float, total_scale: Scale) -> list[Problem]:
+    """A slip in one of the marks that are added up may leave their total on its scale."""
+    is_stray = said.numbers > top
+    if not is_stray.any():
+        return []
+    cells, count = said.addresses(is_stray), int(said.counts[is_stray].sum())
+    message = f"Most marks go up to {top:g}, but not {listed(cells, count)}. Correct any slip, or keep them."
+    wider = total_scale.low, max(total_scale.high, float(np.nansum(np.fmax.reduce(said.cell_numbers()))))
+    return [Problem(message, cells, (Choice("The marks are right", {"scale": wider}),))]
 
 
 def _owners(plan: Plan, cells: Cells) -> list[Codes]:
