@@ -94,6 +94,13 @@ class Desk:
         self.sheet.column(area, column, theme.QUIET_HEADER)
         return area
 
+    def across(self, column: Area, values: Objects) -> Area:
+        """A column of the movies laid along the top row, to face a row of ratings."""
+        row = self.sheet.at(0, MOVIES_COLUMN).sized(1, column.height)
+        self.sheet.put(row.cell(0, -1), f"Column {column.letters[0]}:", NUMBER)
+        self.sheet.fill(row, np.pad(values, (0, row.width - len(values))), [WHOLE], column.cells_down)
+        return row
+
     def copy(self, side: Side, key: str) -> Area:
         """A column of Biases with 0 in the room, and without any row that is inserted there.
 
@@ -131,4 +138,4 @@ class Desk:
             sheet.put(sheet.at(HEADER_ROW - 1, column), f"A row for each {side.noun.one}", theme.CAPTION)
         if (unused := CRITICS_COLUMN - self._next_column["movie"]) < 1:
             raise RuntimeError("The movies' workings have outgrown their columns")
-        sheet.width(sheet.at(0, self._next_column["movie"]).sized(1, unused), 8)
+        sheet.width(sheet.at(0, self._next_column["movie"]).sized(1, unused), 110)

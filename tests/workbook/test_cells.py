@@ -146,3 +146,13 @@ def test_a_refusal_by_xlsxwriter_is_an_error():
     (sheet,) = ours().sheets
     with pytest.raises(RuntimeError, match="set_row_pixels"):
         sheet.height(sheet.at(2_000_000), 20)
+
+
+@pytest.mark.parametrize("odd", ["=1+1", "007", "a<b", " padded ", "bell\x07", "_x0041_"])
+def test_a_long_column_of_names_reads_back_as_text(odd):
+    book, names = Book(Naming()), [odd, *(f"Critic {number}" for number in range(6_000))]
+    sheet = book.add_sheet("Sheet", "", "red")
+    sheet.fill(sheet.at(0).sized(len(names)), names, STYLES)
+    written = io.BytesIO(saved(book.close()).getvalue())
+    cells = CalamineWorkbook.from_object(written).get_sheet_by_index(0, load_merged_cells=False).to_python()
+    assert [row[0] for row in cells] == names

@@ -38,9 +38,7 @@ class Picks:
             content.model.top_picks(shape.top, content.settings.fewest_to_recommend).T, 1
         ):
             table, is_picked = table.beside(("movie", "estimate", "rated"), gap=0), movies != NO_MOVIE
-            chosen = Live(
-                choose.replace("\0", str(place)), np.where(is_picked, movies + 1, np.nan), is_array=True
-            )
+            chosen = Live(choose.replace("\0", str(place)), np.where(is_picked, movies + 1, np.nan))
             number = desk.column(content.critics, f"Pick {place}: no.", chosen)
             raw = content.model.estimate(content.critics.numbers - 1, movies)
             estimate = Live(
@@ -65,8 +63,11 @@ class Picks:
             f"IF({rated}>=fewest_to_recommend,N({keys.here}),0)",
             key.value * (movies.counts >= content.settings.fewest_to_recommend),
         )
-        offered = desk.column(movies, "Key if it may be picked", allowed, 0, WHOLE)
-        best = f'LARGE(({shape.ratings.first_row}="")*TRANSPOSE({offered.local}),\0)'
+        offered = desk.across(
+            desk.column(movies, "Key if it may be picked", allowed, 0, WHOLE), allowed.value
+        )
+        # SUMPRODUCT spares an array formula, which takes LibreOffice several times as long to open.
+        best = f'SUMPRODUCT(LARGE(({shape.ratings.first_row}="")*{offered.local},\0))'
         return formulas.unless_empty(
             shape.biases["critic"]["name"].there, f'IFERROR(MATCH({best},{keys.local},0),"")'
         )

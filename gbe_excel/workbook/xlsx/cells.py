@@ -24,7 +24,7 @@ Bytes = NDArray[np.uint8]
 Strings = NDArray[np.bytes_]
 
 LONGEST_TEXT = 32_767
-_MOST_PADDING, _SMALL_NUMBERS = 150, 1_000
+_MOST_PADDING, _SMALL_NUMBERS, _MUCH_TEXT = 150, 1_000, 5_000
 # Stand-ins for row numbers, by their distance from the cell's own. In text, control characters are escaped.
 _ROW_MARKS = "\x01\x02\x03\x04\x05\x06\x07\x08"
 _ROW = _ROW_MARKS[0]
@@ -111,7 +111,9 @@ class BlockWriter:
             filled = repeat("") if self._own is not None else self._filled_down(block.formulas[0].tolist())
             tags = (_formula_tag(address, block.is_array) for address in addresses)
             self._middles = [f">{tag}{formula}" for tag, formula in zip(tags, filled, strict=False)]
-        text = ' t="str"' if block.formulas is not None else ' t="inlineStr"' * (block.values.dtype == object)
+        is_inline = block.formulas is None and not _is_much_plain_text(block.values)
+        self._around_text = _INLINE_TEXT if is_inline else _VALUE
+        text = ' t="inlineStr"' * (block.values.dtype == object) if is_inline else ' t="str"'
         self._looks = _lookup(
             [f' s="{style_ids[style]}"{kind}' for style in block.styles for kind in ("", text)]
         )
@@ -120,9 +122,7 @@ class BlockWriter:
     def piece(self, rows: range) -> Piece:
         block = self.block
         band = slice(rows.start - block.row, rows.stop - block.row)
-        values, is_text, is_empty = _values(
-            block.values[band], _VALUE if block.formulas is not None else _INLINE_TEXT
-        )
+        values, is_text, is_empty = _values(block.values[band], self._around_text)
         if self._own is not None:
             formulas = _strings(_escaped(self._own[band].ravel().tolist()), "", "</f>")
             values = np.strings.add(formulas.reshape(values.shape), values)
@@ -198,6 +198,14 @@ def writers(block: Block, style_ids: Sequence[int], shared_ids: Iterator[int]) -
 @lru_cache(maxsize=8)
 def row_numerals(rows: range, distance: int = 0) -> Strings:
     return _listed(np.arange(rows.start, rows.stop) + 1 + distance, "", "")
+
+
+def _is_much_plain_text(values: Objects) -> bool:
+    """LibreOffice opens that sooner as values than inline, but values keep no escape or outer space."""
+    if values.dtype != object or values.size < _MUCH_TEXT:
+        return False
+    whole = "|" + "|".join(map(str, values.flat)) + "|"
+    return whole.isprintable() and not any(part in whole for part in ("_x", "| ", " |"))
 
 
 def _field(cells: Bytes, start: int, length: int) -> Strings:
