@@ -168,3 +168,24 @@ def test_a_sheet_of_correlations_is_not_like_the_ratings(book, tmp_path):
 
 def test_the_description_counts_the_rest_without_a_comma(files):
     assert '("Frozen", "Dune", "Barbie" and 1 more)' in files.read(wide()).provenance.description
+
+
+def test_the_same_criteria_for_each_thing_are_a_question(files):
+    headers = [f"{cider} - {criterion}" for cider in CIDERS[:3] for criterion in ("Acidity", "Liking")]
+    values = iter(marks(6 * len(CRITICS), 1, 5))
+    rows = [["Taster", *headers], *([name, *(next(values) for _ in headers)] for name in CRITICS)]
+    assert {"ignore": tuple(headers[::2])} in offered(files.refusal(rows))
+    assert len(files.ratings(rows, ignore=headers[::2])) == 3 * len(CRITICS)
+    assert len(files.ratings(rows, include=headers)) == 6 * len(CRITICS)
+
+
+def test_a_weighted_average_of_some_columns_is_not_taken_for_a_movie(files):
+    rows = with_column(survey(8, fill=1), "Média Solução", [3.85, 3.8, 3.65, 4.35])
+    assert {"ignore": ("Média Solução",)} in offered(files.refusal(rows))
+
+
+def test_members_beyond_an_empty_column_count_although_one_has_left_only_marks(files):
+    rows = with_column(with_column(transposed(), None, [None]), "Zed", ["present", *[None] * 9])
+    rows = with_column(with_column(rows, "Yan", [4, 2, 5]), "Xia", [3, 3, 1])
+    rows[2][-3] = "x?"
+    assert {"Yan", "Xia"} <= {critic for critic, _ in files.ratings(rows, missing=["present"])}

@@ -50,6 +50,7 @@ def plan_grid(table: Table, hides_addresses: bool) -> Plan:
     layouts = [asked] if asked else likely_layouts(table, named_by, spare, rated)
     nouns = _nouns(table, named_by, rated, layouts[0])
     questions = list(_layout_question(table, named_by, rated, layouts))
+    questions += _criterion_question(table, [column for column in rated if column not in findings])
     if layouts[0] == "wide" and table.options.names is None and any(map(reads_like_sentences, named_by)):
         named_by = []
     row_findings = judge_rows(table, named_by, rated, usual.top)
@@ -141,6 +142,32 @@ def _layout_question(
         message = f"The names in {column.name} come again and again. {message}"
     hint = "For one rating a row, name the columns with --columns CRITIC MOVIE RATING." if recurs else ""
     yield Problem(message, table.header_cells(*named_by), tuple(choices), hint=hint)
+
+
+def _criterion_question(table: Table, rated: list[Column]) -> Iterator[Problem]:
+    """Headers such as "Tea A - Aroma" put the same criteria to each thing, and only one is its rating."""
+    by_criterion: dict[str, dict[str, Column]] = {}
+    for column in rated:
+        thing, dash, criterion = column.header.rpartition(" - ")
+        if dash and column not in table.included:
+            by_criterion.setdefault(criterion, {})[thing] = column
+    crossed = [column for columns in by_criterion.values() for column in columns.values()]
+    things = {frozenset(columns) for columns in by_criterion.values()}
+    is_crossed = len(things) == 1 and len(crossed) > len(by_criterion) > 1
+    if not is_crossed or 2 * len(crossed) < len(rated) or table.options.range:
+        return
+    choices = [
+        Choice(
+            f"The rating is {quoted(criterion, 30)}",
+            {"ignore": tuple(table.key(column) for column in crossed if column not in columns.values())},
+        )
+        for criterion, columns in list(by_criterion.items())[:MOST_NAMED]
+    ]
+    choices.append(
+        Choice("Each of these columns counts by itself", {"include": tuple(map(table.key, crossed))})
+    )
+    message = "Each thing was rated on several criteria. Which is the rating?"
+    yield Problem(message, table.header_cells(*crossed[:MOST_NAMED]), tuple(choices))
 
 
 def _column_doubt(table: Table, column: Column, why: str) -> _Doubt:

@@ -164,7 +164,9 @@ def _own_columns(table: Table, head: Cells, top: Top) -> tuple[Flags, list[Note]
             continue
         headers = {table.headers[column] for column in group}
         is_short = 2 * np.count_nonzero(body.codes[:, group], axis=0).max() < height
-        has_own_labels = not top.columns[group[0]] and sizes[index] > 0 and body.codes[:, group[0]].any()
+        is_filled = body.codes[:, group] > 0
+        labels_most_rows = 2 * is_filled[:, 0].sum() > is_filled.any(axis=1).sum()
+        has_own_labels = not top.columns[group[0]] and sizes[index] > 0 and labels_most_rows
         is_legend = len(group) > 1 and is_rating(head.kinds[:, group]).all()
         is_unheaded = has_header.any() and (is_legend or not has_header[group].all())
         if index > main:

@@ -113,6 +113,8 @@ class Lines:
             return Finding(said)
         if self.is_computed[line] and 2 * is_computed(given).sum() > len(given):
             return Finding(WORKED_OUT, len(given) > 2 or not label.words)
+        if label.topic is Topic.SUMMARY and self.is_finer[line] and self.grades[line] > 1:
+            return Finding("its label and its decimals suggest a weighted average", False)
         return None
 
     def _statistics_equal_to(self, line: int, others: Flags) -> list[str]:
