@@ -310,4 +310,6 @@ def _set_apart(left: list[Column], found: dict[Column, Finding]) -> list[Column]
     texts = [column.position for column in found if column.is_text]
     blocks = [list(run) for _, run in groupby(rated, lambda c: sum(text < c.position for text in texts))]
     lone, *rest = sorted(blocks, key=len) or [[]]
-    return lone if len(lone) == len(rest) == 1 and len(rest[0]) > 2 else []
+    is_lone = len(lone) == len(rest) == 1 and len(rest[0]) > 2
+    # Someone who joined late stands there too, but has rated less than the others.
+    return lone if is_lone and lone[0].filled >= median(column.filled for column in rest[0]) else []
