@@ -14,6 +14,7 @@ import sys
 import tempfile
 import threading
 import time
+import warnings
 import zipfile
 from collections import defaultdict
 from functools import partial
@@ -267,6 +268,7 @@ def main():
     parser.add_argument("--seed", type=int, default=2027)
     parser.add_argument("--repeats", type=int, default=2, help="each figure is the best of this many runs")
     arguments = parser.parse_args()
+    warnings.simplefilter("ignore", gbe_excel.ReadingWarning)
     compileall.compile_dir(Path(gbe_excel.__file__).parent, quiet=1)  # as installing it does
     with tempfile.TemporaryDirectory() as folder:
         benchmark = Benchmark(Path(folder), arguments.seed, arguments.repeats)
