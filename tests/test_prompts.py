@@ -148,7 +148,10 @@ def test_long_names_fit_the_screen(tmp_path, no_color):
     assert first.index("Dr. Strangelove") + len(re.findall("[千と尋]", first)) == header.index("Top pick")
 
 
-STALL_WHILE_SAVING = "import os; os.fsync = lambda _: (print('saving', flush=True), time.sleep(60))"
+# In short sleeps, since a signal that comes just before a long one is handled only after it.
+STALL_WHILE_SAVING = (
+    "import os; os.fsync = lambda _: (print('saving', flush=True), [time.sleep(0.05) for _ in range(1200)])"
+)
 
 
 @pytest.mark.parametrize("how", ["closed", "terminated"])
