@@ -1,7 +1,9 @@
 """Keeps what is the user's: their workbook under `keep_workbook`, and what they added to a result."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -18,6 +20,7 @@ from gbe_excel.workbook.xlsx.hosting.graft import graft
 from gbe_excel.workbook.xlsx.hosting.host import Host, damage_as_message, open_host
 from gbe_excel.workbook.xlsx.hosting.parts import Workbook
 from gbe_excel.workbook.xlsx.hosting.references import dependence
+from gbe_excel.workbook.xlsx.hosting.typed import Typing
 from gbe_excel.workbook.xlsx.package import Package
 
 Reread = Callable[[Options], Ratings]  # gives the source's ratings under other options
@@ -51,42 +54,56 @@ def host_of(reading: Reading, options: Options) -> tuple[Host | None, tuple[str,
     return None, tuple(said)
 
 
-def build_into(host: Host, content: Content, options: Options, reread: Reread) -> tuple[Package, Content]:
-    """The whole result, and the content with a note for each thing that could not be carried."""
-    package, notes, frozen = build(content), [], list[str]()
-    is_anonymous = content.record.answers.get("anonymous")
-    with damage_as_message(), host.archive:
-        is_grafted = host.has_something_of_theirs
-        if is_grafted:
-            notes += [Note("Calculation", text, matters=True) for text in host.cautions()]
-        if saved := host.saved:
-            new = Workbook.of(package)
-            frozen, broken = dependence(host, saved, new)
-            added = leftovers.find(host, saved, new)
-            notes += [
-                *_typed_over_values(host, content, options, reread),
-                *(map(privacy.unquoted, added) if is_anonymous else added),
-                *broken,
-            ]
-        names = None
-        if is_anonymous and (notes or is_grafted):
-            named = reread(replace(options, anonymous=False))
-            names = privacy.name_pattern({*named.critics} - {*content.ratings.critics})
-            notes = [replace(note, text=names.sub("…", note.text)) for note in notes]
-        if notes:
+class Keeper:
+    """Builds the result into its host. Made early, since the search of our old sheets runs meanwhile."""
+
+    def __init__(self, host: Host, options: Options, reread: Reread) -> None:
+        self._host, self._options, self._reread = host, options, reread
+        with damage_as_message():
+            self._typing = Typing(host, host.saved) if host.saved else None
+
+    def build(self, content: Content) -> tuple[Package, Content]:
+        """The whole result, and the content with a note for each thing that could not be carried."""
+        host, frozen = self._host, list[str]()
+        is_grafted, is_anonymous = host.has_something_of_theirs, content.record.answers.get("anonymous")
+
+        @cache
+        def names() -> re.Pattern[str]:
+            named = self._reread(replace(self._options, anonymous=False))
+            return privacy.name_pattern({*named.critics} - {*content.ratings.critics})
+
+        def noting(notes: list[Note]) -> Content:
+            if is_anonymous:
+                notes = [replace(note, text=names().sub("…", note.text)) for note in notes]
             found = replace(content.provenance, notes=(*content.provenance.notes, *notes))
-            content = replace(content, provenance=found)
-            package = build(content)
-        if is_grafted:
-            package = graft(host, package, frozen)
-            package = privacy.without_names(package, names) if names else package
-    return package, content
+            return replace(content, provenance=found) if notes else content
+
+        def left_over() -> Iterator[Note]:
+            for note in leftovers.find(host, self._typing) if self._typing else ():
+                yield privacy.unquoted(note) if is_anonymous else note
+
+        with host.archive, damage_as_message():
+            notes = [Note("Calculation", text, matters=True) for text in host.cautions() if is_grafted]
+            notes += _typed_over_values(host, content, self._options, self._reread)
+            added = left_over()
+            # A search seldom finds anything, so one that is still running is not waited for.
+            notes += added if self._typing and self._typing.is_done else ()
+            package = build(content := noting(notes))
+            if host.saved:
+                new = Workbook.of(package)
+                frozen, broken = dependence(host, host.saved, new)
+                if notes := [*added, *leftovers.added_charts(host, host.saved, new), *broken]:
+                    package = build(content := noting(notes))
+            if is_grafted:
+                package = graft(host, package, frozen)
+                package = privacy.without_names(package, names()) if is_anonymous else package
+        return package, content
 
 
 def _typed_over_values(host: Host, content: Content, options: Options, reread: Reread) -> Iterator[Note]:
     """Their sheet is what counts. If our copy of it was edited too, says where the two disagree."""
     saved = host.saved
-    if not saved or saved.record.link != stored.BY_VALUES or host.is_as_written:
+    if not saved or saved.record.link != stored.BY_VALUES or not host.edited_titles:
         return
     ours, theirs = saved.ratings_sheet, saved.source_sheet
     if not ours or not theirs:

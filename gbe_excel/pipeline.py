@@ -104,6 +104,11 @@ def run(
     if options.dry_run:
         return _report(content, left_out)
 
+    keeper = None
+    if host:
+        from gbe_excel.keeping import Keeper
+
+        keeper = Keeper(host, options, reread)
     if not options.baseline_only:
         from gbe_excel.models.evaluation import assess
 
@@ -114,12 +119,7 @@ def run(
         content = replace(content, evaluation=evaluation, personalized=personalized)
     written = 0.85 if targets.export else 1
     writing = step("Writing the workbook", 0.2 if options.baseline_only else 0.6, written)
-    if host:
-        from gbe_excel.keeping import build_into
-
-        package, content = build_into(host, content, options, reread)
-    else:
-        package = workbook.build(content)
+    package, content = keeper.build(content) if keeper else (workbook.build(content), content)
 
     with closing(Drafts()) as drafts:
         with drafts.writing(output) as file:

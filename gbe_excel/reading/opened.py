@@ -24,7 +24,7 @@ _kept: dict[object, "Opened"] = {}
 
 
 class Opened:
-    def __init__(self, source: object, options: Options, limits: Limits) -> None:
+    def __init__(self, source: object, options: Options, limits: Limits, keep: bool) -> None:
         self.limits, self.name, self.file, self.book = limits, "DataFrame", None, None
         self.saved: Saved | None = None
         self._cells: dict[str | None, tuple[object, Cells]] = {}
@@ -33,12 +33,17 @@ class Opened:
 
             self._cells[None] = _meanings(options), read_frame(source, options)
             return
-        self.file = load(source, limits, all_tabs=bool(options.sheet or options.combine))
+        self.file = load(source, limits, all_tabs=bool(options.sheet or options.combine), keep=keep)
         self.name = self.file.name
         if self.file.is_workbook:
             self.book = Book(self.file)
         else:
             self._cells[None] = _meanings(options), read_delimited(self.file.data, options, limits)
+
+    def release(self) -> None:
+        """Lets go of a workbook that stayed on disk."""
+        if self.book and self.file and self.file.path:
+            self.book.close()
 
     @property
     def is_passed_on(self) -> bool:
@@ -103,7 +108,7 @@ def open_source(source: object, options: Options, limits: Limits, *, keep: bool)
     elif isinstance(source, str | os.PathLike) and (keep or _kept) and os.path.isfile(source):  # noqa: PTH113
         status = Path(source).stat()
         key = Path(source).absolute(), status.st_mtime_ns, status.st_size  # type: ignore[assignment]
-    opened = _kept.pop((key, options.encoding, limits), None) or Opened(source, options, limits)
+    opened = _kept.pop((key, options.encoding, limits), None) or Opened(source, options, limits, keep)
     # A workbook that stays on disk is held open, which would keep Windows from replacing it.
     if keep and key and opened.file and not opened.file.path:
         _kept[key, options.encoding, limits] = opened

@@ -41,11 +41,15 @@ def read(
     were found, and names nobody by an e-mail address. `defaults` are the answers of an earlier result.
     """
     request = Request(source, options, most_ratings, defaults or {})
-    attempt = request.attempt()
-    if problems := request.problems(attempt):
-        raise InputError(*problems)
-    found, file = attempt.whole.found, request.sources[0].file if len(request.sources) == 1 else None
-    return Reading(found.ratings, request.provenance(attempt), found.marked, request.saved, file)
+    try:
+        attempt = request.attempt()
+        if problems := request.problems(attempt):
+            raise InputError(*problems)
+        found, file = attempt.whole.found, request.sources[0].file if len(request.sources) == 1 else None
+        return Reading(found.ratings, request.provenance(attempt), found.marked, request.saved, file)
+    finally:
+        for opened in request.sources:
+            opened.release()
 
 
 class Request:

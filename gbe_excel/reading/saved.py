@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -44,7 +44,10 @@ class _Cell(NamedTuple):
 
 def saved_in(result: FilePath, options: Options) -> Saved | None:
     file = load(result, Limits.for_ratings(stored.MOST_LIST_ROWS))
-    return recognise(Book(file), options) if file.is_workbook else None
+    if not file.is_workbook:
+        return None
+    with closing(Book(file)) as book:
+        return recognise(book, options)
 
 
 def recognise(book: Book, options: Options) -> Saved | None:

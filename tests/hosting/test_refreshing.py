@@ -1,6 +1,8 @@
 """Running on a result rebuilds our sheets, and keeps or lists all that is theirs."""
 
+import re
 import shutil
+import zipfile
 from pathlib import Path
 
 import openpyxl
@@ -10,9 +12,12 @@ from openpyxl.comments import Comment
 from openpyxl.styles import Font
 from openpyxl.workbook.defined_name import DefinedName
 
-from gbe_excel import InputError
+from gbe_excel import InputError, pipeline
+from gbe_excel.core import sheet_xml
+from gbe_excel.options import Options
+from gbe_excel.reading.sources import files
 from gbe_excel.workbook.shapes import grid
-from gbe_excel.workbook.xlsx.hosting import leftovers
+from gbe_excel.workbook.xlsx.hosting import typed
 from tests.engines import LibreOffice, cell_values, needs_libreoffice, recalculate
 from tests.hosting.hosts import (
     CLUB,
@@ -34,6 +39,7 @@ from tests.hosting.hosts import (
 )
 
 STORED = Path(__file__).parents[1] / "stored"
+OPEN_FILES = Path("/proc/self/fd")
 LONG = [
     ["Critic", "Movie", "Rating"],
     *(
@@ -222,11 +228,72 @@ def test_macros_still_find_our_sheets_by_their_code_names(tmp_path):
     assert openpyxl.load_workbook(augment(path).output)["Biases"].sheet_properties.codeName == "Sheet7"
 
 
-@pytest.mark.parametrize("is_large", [False, True])
-def test_a_rating_typed_over_a_link_is_not_lost_in_silence(tmp_path, monkeypatch, is_large):
-    if is_large:
-        monkeypatch.setattr(leftovers, "LARGEST_SEARCHED_BYTES", 0)
-        monkeypatch.setattr(leftovers, "TOP_BYTES", 100)
+@pytest.mark.parametrize(
+    "respell",
+    [
+        lambda xml: xml,
+        lambda xml: re.sub(rb'( s="\d+")( t="\w+")', rb"\2\1", xml),
+        lambda xml: re.sub(rb"<(/?)(?=\w+[ />])", rb"<\1x:", xml).replace(b"xmlns=", b"xmlns:x=", 1),
+        lambda xml: xml.replace(b"><", b">\n  <"),
+    ],
+    ids=["usual", "type first", "prefixed", "indented"],
+)
+def test_typing_is_found_at_any_depth_and_in_any_spelling(result, monkeypatch, respell):
+    def change(book):
+        book["Workings"]["A900"] = "Deep down"
+        book["Biases"]["A9"] = "Left in May"
+        predictions = book["Predictions"]
+        predictions["F10"], predictions["F10"].font = 4.5, Font(sz=30)  # now alone in its style
+
+    def respell_sheets(found):
+        found.update({name: respell(xml) for name, xml in found.items() if "worksheets/sheet" in name})
+
+    monkeypatch.setattr(sheet_xml, "PIECE_BYTES", 700)
+    repack(edit(result, change), respell_sheets)
+    assert [note.partition(" was typed")[0] for note in notes_of(augment(result))] == [
+        "Predictions!F10: “4.5”",
+        "Biases!A9: “Left in May”",
+        "Workings!A900: “Deep down”",
+    ]
+
+
+@pytest.mark.parametrize("is_done", [False, True])
+def test_it_is_listed_once_however_long_the_search_takes(result, monkeypatch, is_done):
+    monkeypatch.setattr(typed.Typing, "is_done", is_done)
+    output = augment(edit(result, lambda book: book["Summary"].cell(2, 26, "Ask Dan"))).output
+    assert list(cell_values(output)["Notes"].values()).count("Summary!Z2") == 1
+
+
+def test_a_sheet_that_is_not_searched_is_named(result, monkeypatch):
+    monkeypatch.setattr(typed, "MOST_SEARCHED_BYTES", 0)
+    assert notes_of(augment(edit(result, lambda _: None)))[0].startswith("Summary: This sheet is too large")
+
+
+def test_a_damaged_sheet_of_ours_is_not_passed_over(result):
+    with zipfile.ZipFile(edit(result, lambda _: None)) as archive:
+        entry = archive.getinfo("xl/worksheets/sheet3.xml")
+    data = bytearray(result.read_bytes())
+    data[entry.header_offset + entry.compress_size // 2] ^= 0xFF
+    result.write_bytes(data)
+    with pytest.raises(InputError, match="damaged"):
+        augment(result)
+
+
+@pytest.mark.skipif(not OPEN_FILES.exists(), reason="needs Linux's list of open files")
+@pytest.mark.parametrize("name", ["Large.xlsx", "Misnamed.xls"])
+def test_a_workbook_that_is_read_from_disk_is_closed_again(result, monkeypatch, name):
+    monkeypatch.setattr(files, "_MOST_ZIP_BYTES_IN_MEMORY", 0)
+    path, held = edit(result, lambda _: None).rename(result.with_name(name)), []
+
+    def progress(step, share):
+        if share == 1:
+            held.append(path in [link.resolve() for link in OPEN_FILES.iterdir()])
+
+    pipeline.run(path, Options(baseline_only=True, like=path), progress)
+    assert held and not any(held)
+
+
+def test_a_rating_typed_over_a_link_is_not_lost_in_silence(tmp_path):
     first = keep(plain_host(tmp_path / "Club.xlsx"))
     report = augment(edit(first.output, lambda book: book["MovieRatings"].cell(4, 2, 2.5)))
     assert ratings_of(report) == ratings_of(first)

@@ -9,7 +9,7 @@ from gbe_excel.options import FilePath, is_url
 from gbe_excel.reading.sources.limits import MEGABYTE, Limits
 
 ZIP_START, OLE_START = b"PK", b"\xd0\xcf\x11\xe0"
-_MOST_ZIP_BYTES_IN_MEMORY = 50 * MEGABYTE
+_MOST_ZIP_BYTES_IN_MEMORY, _MOST_ZIP_BYTES_KEPT = 2 * MEGABYTE, 50 * MEGABYTE
 _START_BYTES = 4096
 _SAVE_AS = "Save or export the ratings as an Excel workbook or a CSV file."
 _NOT_TABLES = (
@@ -39,14 +39,17 @@ class Source:
         return self.data.startswith((ZIP_START + b"\x03\x04", ZIP_START + b"\x05\x06", OLE_START))
 
 
-def load(source: FilePath, limits: Limits, *, all_tabs: bool = False) -> Source:
-    """`all_tabs` fetches the whole of a Google Sheet, even if the link names one tab."""
+def load(source: FilePath, limits: Limits, *, all_tabs: bool = False, keep: bool = False) -> Source:
+    """`all_tabs` fetches the whole of a Google Sheet, even if the link names one tab.
+
+    A source to `keep` is best held in memory, so that its file is not held open.
+    """
     if is_url(source):
         from gbe_excel.reading.sources.download import download
 
         loaded = Source(*download(str(source).strip(), limits, all_tabs=all_tabs))
     else:
-        loaded = _from_disk(source, limits)
+        loaded = _from_disk(source, limits, _MOST_ZIP_BYTES_KEPT if keep else _MOST_ZIP_BYTES_IN_MEMORY)
     start = loaded.data[:_START_BYTES].removeprefix(b"\xef\xbb\xbf")
     if not start or loaded.data.isspace():
         raise InputError("The file is empty. Save or download it again.")
@@ -61,7 +64,7 @@ def load(source: FilePath, limits: Limits, *, all_tabs: bool = False) -> Source:
     return loaded
 
 
-def _from_disk(source: FilePath, limits: Limits) -> Source:
+def _from_disk(source: FilePath, limits: Limits, most_in_memory: int) -> Source:
     if re.match(r"[A-Za-z][\w+.-]+://", str(source)):
         raise InputError("Only http and https addresses can be read. Download the file, then open it.")
     path = Path(source)
@@ -72,9 +75,7 @@ def _from_disk(source: FilePath, limits: Limits) -> Source:
             raise InputError(f"This is Excel's lock file. Choose {path.name[2:]} instead.")
         size = path.stat().st_size
         with path.open("rb") as file:
-            is_large_zip = size > _MOST_ZIP_BYTES_IN_MEMORY and file.peek().startswith(
-                ZIP_START + b"\x03\x04"
-            )
+            is_large_zip = size > most_in_memory and file.peek().startswith(ZIP_START + b"\x03\x04")
             limits.check_bytes(size, is_zip_on_disk=is_large_zip)
             if is_large_zip:
                 return Source(path.name, file.read(_START_BYTES), path)

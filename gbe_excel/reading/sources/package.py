@@ -3,16 +3,14 @@
 calamine sets aside memory for every cell up to the farthest one, so the reach must be known beforehand.
 """
 
-import io
 import posixpath
 import re
 import struct
 import zipfile
 from functools import cached_property
-from pathlib import Path
-from typing import IO
 from xml.etree import ElementTree
 
+from gbe_excel.core.sheet_xml import pieces
 from gbe_excel.errors import InputError
 from gbe_excel.reading.sources.glance import Glance, glance_at
 from gbe_excel.reading.sources.limits import check_span, check_unpacked
@@ -26,6 +24,8 @@ _LITERALS_IN_FORMAT = re.compile(r'"[^"]*"|[\\_*].|\[[^]]*]')
 class Package:
     """Stands for an xls or xlsb file too, of which nothing can be found out beforehand."""
 
+    suffixes: tuple[str, ...] = (".xlsb",)  # of a file that calamine can open by its path
+
     def __init__(self) -> None:
         self.defined_names: dict[str, str] = {}
         self.asks_to_be_calculated = False
@@ -38,6 +38,8 @@ class Package:
 
 
 class _Ods(Package):
+    suffixes = (".ods",)
+
     def __init__(self, archive: zipfile.ZipFile) -> None:
         super().__init__()
         if b"encryption-data" not in archive.read("META-INF/manifest.xml"):  # else calamine says so
@@ -49,6 +51,8 @@ class _Ods(Package):
 
 
 class _Xlsx(Package):
+    suffixes = (".xlsx", ".xlsm")
+
     def __init__(self, archive: zipfile.ZipFile, workbook_part: str) -> None:
         self._archive = archive
         self._entries = {entry.filename.lower(): entry for entry in archive.infolist()}
@@ -79,11 +83,10 @@ class _Xlsx(Package):
         )
 
     def glance(self, sheet: str) -> Glance:
-        with self._open(self._sheet_parts[sheet]) as file:
-            return glance_at(file, self._percent_styles)
+        return glance_at(pieces(self._archive, self._entry(self._sheet_parts[sheet])), self._percent_styles)
 
     def survey(self, sheet: str) -> Survey:
-        with self._open(self._sheet_parts[sheet]) as file:
+        with self._archive.open(self._entry(self._sheet_parts[sheet])) as file:
             return survey_xlsx(file, self._percent_styles)
 
     @cached_property
@@ -99,18 +102,17 @@ class _Xlsx(Package):
                     found.add(str(index))
         return found
 
-    def _open(self, part: str) -> IO[bytes]:
+    def _entry(self, part: str) -> zipfile.ZipInfo:
         entry = self._entries[part.lower()]
         check_unpacked(entry.file_size)
-        return self._archive.open(entry)
+        return entry
 
     def _tree(self, part: str) -> ElementTree.Element:
-        with self._open(part) as file:
+        with self._archive.open(self._entry(part)) as file:
             return ElementTree.parse(file).getroot()
 
 
-def open_package(file: Path | io.BytesIO) -> Package:
-    archive = zipfile.ZipFile(file)
+def open_package(archive: zipfile.ZipFile) -> Package:
     names = archive.namelist()
     workbooks = [name for name in names if re.search(r"workbook\.(xml|bin)$|^content\.xml$", name)]
     if not workbooks:

@@ -4,11 +4,12 @@ import io
 import warnings
 from array import array
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
+from zipfile import ZipFile
 
 import numpy as np
 from python_calamine import CalamineWorkbook, CellError, PasswordError, SheetTypeEnum, SheetVisibleEnum
@@ -53,12 +54,16 @@ _EMPTY = _Block(np.zeros((0, 0), np.int32), np.arange(0), np.arange(0))
 
 class Book:
     def __init__(self, source: Source) -> None:
-        self._data = data = source.data
-        self._path = source.path
-        with _failures_as_messages(data):
-            is_zip = data.startswith(ZIP_START)
-            self._package = open_package(self._path or io.BytesIO(data)) if is_zip else Package()
-            self._book = CalamineWorkbook.from_object(self._path or io.BytesIO(data))
+        self._source, self._open = source, ExitStack()
+        with _failures_as_messages(source.data):
+            self._package = Package()
+            if source.data.startswith(ZIP_START):
+                self._package = open_package(self._open.enter_context(ZipFile(source.path or self._stream())))
+            # calamine copies a stream several times over, but takes a path's word for the format.
+            path = source.path
+            is_named = path and path.suffix in self._package.suffixes
+            self._book = CalamineWorkbook.from_object(path if path and is_named else self._stream())
+            self._open.callback(self._book.close)
             self.properties = self._book.workbook_properties.custom_properties
             sheets = [sheet for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         self.defined_names = self._package.defined_names  # of the whole workbook, as Sheet!$A$1
@@ -67,9 +72,17 @@ class Book:
             sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible
         )
 
+    def close(self) -> None:
+        """Windows cannot replace a file that is open."""
+        self._open.close()
+
+    def _stream(self) -> IO[bytes]:
+        path = self._source.path
+        return self._open.enter_context(path.open("rb")) if path else io.BytesIO(self._source.data)
+
     def cells(self, sheet: str, options: Options) -> Cells:
         encoder, package = Encoder(), self._package
-        with _failures_as_messages(self._data):
+        with _failures_as_messages(self._source.data):
             glance = package.glance(sheet)
             survey = package.survey(sheet) if glance.may_be_far_flung or glance.may_be_formatted else None
             if survey and survey.height * survey.width > MOST_SHEET_CELLS:
@@ -109,9 +122,8 @@ class Book:
 
         filled: dict[tuple[int, int], object] = {}
         spanned = 0
-        file = self._path.open("rb") if self._path else io.BytesIO(self._data)
-        with file, warnings.catch_warnings(action="ignore"):
-            sheet = openpyxl.load_workbook(file, read_only=True, data_only=True)[name]
+        with warnings.catch_warnings(action="ignore"):
+            sheet = openpyxl.load_workbook(self._stream(), read_only=True, data_only=True)[name]
             sheet.reset_dimensions()
             for row, values in enumerate(sheet.iter_rows(values_only=True)):
                 spanned += len(values)

@@ -108,9 +108,8 @@ class _Graft:
     def _merge_styles(self) -> MergedStyles:
         part, (ours,) = self._shared_part("styles"), self.ours.parts.linked(self.ours.part, "styles")
         theirs = parse(self.parts[part])
-        is_respelled = self.host.saved is not None and not self.host.is_as_written
         users = (xml for name, xml in self.parts.items() if name != part and name.endswith(".xml"))
-        styles = MergedStyles(theirs, self.ours.parts.tree(ours), users if is_respelled else None)
+        styles = MergedStyles(theirs, self.ours.parts.tree(ours), users if self.host.edited_titles else None)
         self.parts[part] = serialise(theirs)
         return styles
 

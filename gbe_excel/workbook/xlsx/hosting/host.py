@@ -29,7 +29,7 @@ def damage_as_message() -> Iterator[None]:
     """The reader looks at one sheet only, so damage elsewhere shows up here first."""
     try:
         yield
-    except (zipfile.BadZipFile, zlib.error, etree.XMLSyntaxError, KeyError, IndexError) as error:
+    except (zipfile.BadZipFile, zlib.error, etree.XMLSyntaxError, LookupError) as error:
         raise InputError(
             "A part of the workbook is damaged, so it cannot be copied. "
             "Open it in a spreadsheet program, save a copy, and use that."
@@ -61,9 +61,9 @@ class Host(Workbook):
         self.naming = self._naming()
 
     @property
-    def is_as_written(self) -> bool:
-        """No program has saved it since we wrote it."""
-        return self.archive.comment == stored.AS_WRITTEN
+    def edited_titles(self) -> dict[str, str]:
+        """`old_titles`, once any program has saved the file since we wrote it."""
+        return {} if self.archive.comment == stored.AS_WRITTEN else self.old_titles
 
     @property
     def their_sheets(self) -> dict[str, str]:
