@@ -24,7 +24,7 @@ _LITERALS_IN_FORMAT = re.compile(r'"[^"]*"|[\\_*].|\[[^]]*]')
 class Package:
     """Stands for an xls or xlsb file too, of which nothing can be found out beforehand."""
 
-    suffixes: tuple[str, ...] = (".xlsb",)  # of a file that calamine can open by its path
+    suffixes: tuple[str, ...] = (".xlsb",)
 
     def __init__(self) -> None:
         self.defined_names: dict[str, str] = {}

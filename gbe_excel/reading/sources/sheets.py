@@ -25,6 +25,7 @@ from gbe_excel.reading.sources.survey import Survey
 from gbe_excel.reading.values.spelling import CellCodes, Formula
 
 _BATCH_CELLS = 20_000
+_SUFFIXES = {".xls", ".xlsx", ".xlsm", ".xlsb", ".ods"}
 _ENCRYPTED_STREAM = "EncryptedPackage".encode("utf-16-le")
 
 
@@ -59,10 +60,10 @@ class Book:
             self._package = Package()
             if source.data.startswith(ZIP_START):
                 self._package = open_package(self._open.enter_context(ZipFile(source.path or self._stream())))
-            # calamine copies a stream several times over, but takes a path's word for the format.
+            # calamine copies a stream several times over, but believes a path's ending if it knows it.
             path = source.path
-            is_named = path and path.suffix in self._package.suffixes
-            self._book = CalamineWorkbook.from_object(path if path and is_named else self._stream())
+            is_misnamed = path and path.suffix in _SUFFIXES.difference(self._package.suffixes)
+            self._book = CalamineWorkbook.from_object(path if path and not is_misnamed else self._stream())
             self._open.callback(self._book.close)
             self.properties = self._book.workbook_properties.custom_properties
             sheets = [sheet for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
