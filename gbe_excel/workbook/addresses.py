@@ -1,9 +1,12 @@
 """Cells, ranges and tables, and how a formula refers to them. Positions count from zero."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from xlsxwriter.utility import quote_sheetname, xl_col_to_name, xl_range_abs, xl_rowcol_to_cell
+
+column_name: Callable[[int], str] = cache(xl_col_to_name)
 
 
 @lru_cache
@@ -61,7 +64,7 @@ class Area:
 
     @property
     def letters(self) -> list[str]:
-        return list(map(xl_col_to_name, range(self.column, self.column + self.width)))
+        return list(map(column_name, range(self.column, self.column + self.width)))
 
     @property
     def column_refs(self) -> list[str]:
@@ -72,7 +75,7 @@ class Area:
     @property
     def cells_down(self) -> list[str]:
         """`$B$2`, `$B$3` and so on."""
-        letter = xl_col_to_name(self.column)
+        letter = column_name(self.column)
         return [f"${letter}${row}" for row in range(self.row + 1, self.row + 1 + self.height)]
 
     @property

@@ -1,6 +1,8 @@
 """Our own cell XML gives the same cells as plain XlsxWriter, and nothing is dropped quietly."""
 
 import io
+import re
+import zipfile
 from dataclasses import replace
 
 import numpy as np
@@ -115,6 +117,12 @@ def test_blocks_give_the_same_cells_as_plain_xlsxwriter(monkeypatch, band_cells)
             # Calamine leaves the escapes in a formula's text as they are.
             if not (formulas and value in TEXTS[4:6]):
                 assert cells[row + down][column + right] == ("" if value != value else value)
+
+
+def test_no_padding_reaches_the_file():
+    sheet = zipfile.ZipFile(saved(ours().close())).read("xl/worksheets/sheet1.xml")
+    assert b'<c r="Y100" s="' in sheet
+    assert not re.search(rb'\0|</c> |" >|"  ', sheet)
 
 
 def test_cells_that_have_no_place_in_the_package_are_an_error():

@@ -3,13 +3,12 @@
 from functools import cached_property
 
 import numpy as np
-from xlsxwriter.utility import xl_col_to_name
 
 from gbe_excel.core import stored
 from gbe_excel.core.provenance import FoundCells, SourceGrid
 from gbe_excel.core.ratings import Codes, Floats, Objects
 from gbe_excel.workbook import theme
-from gbe_excel.workbook.addresses import Area, sheet_prefix
+from gbe_excel.workbook.addresses import Area, column_name, sheet_prefix
 from gbe_excel.workbook.content import Content, Side
 from gbe_excel.workbook.desk import Check, Desk
 from gbe_excel.workbook.live import Live, quoted
@@ -96,7 +95,7 @@ class LinkedGrid(Grid):
         """Each line's share of an address: its number or its letters."""
         if self._is_rows(side):
             return list(map(str, (lines + 1).tolist()))
-        return list(map(xl_col_to_name, lines.tolist()))
+        return list(map(column_name, lines.tolist()))
 
     def _formulas(self, formula: str, critics: Codes, movies: Codes) -> Objects:
         """Critics × movies: the formula with `_CELL` standing for their cell at these lines."""

@@ -16,15 +16,16 @@ from typing import NamedTuple
 import numpy as np
 import orjson
 from numpy.typing import NDArray
-from xlsxwriter.utility import xl_col_to_name, xl_range
+from xlsxwriter.utility import xl_range
 
 from gbe_excel.core.ratings import Codes, Floats, Objects
+from gbe_excel.workbook.addresses import column_name
 
 Bytes = NDArray[np.uint8]
 Strings = NDArray[np.bytes_]
 
 LONGEST_TEXT = 32_767
-_MOST_PADDING, _SMALL_NUMBERS, _MUCH_TEXT = 150, 1_000, 5_000
+_SMALL_NUMBERS, _MUCH_TEXT = 1_000, 5_000
 # Stand-ins for row numbers, by their distance from the cell's own. In text, control characters are escaped.
 _ROW_MARKS = "\x01\x02\x03\x04\x05\x06\x07\x08"
 _ROW = _ROW_MARKS[0]
@@ -35,13 +36,12 @@ _INLINE_TEXT, _VALUE = ('<is><t xml:space="preserve">', "</t></is></c>"), ("<v>"
 
 
 class Piece(NamedTuple):
-    """The XML of some rows of a cell or a block, a row of bytes for each."""
+    """The XML of some rows of a cell or a block, a row of padded bytes for each."""
 
     row: int
     column: int
     width: int
     xml: Bytes
-    must_close_up: bool = False  # its padding is too long, or stands where a space may not
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Cell:
     height = width = 1
 
     def piece(self, style_ids: Sequence[int]) -> Piece:
-        address, kind = f"{xl_col_to_name(self.column)}{self.row + 1}", ""
+        address, kind = f"{column_name(self.column)}{self.row + 1}", ""
         formula = self.formula and f"{_formula_tag(address, self.is_array)}{_escaped([self.formula])[0]}</f>"
         if isinstance(self.value, str):
             kind, (opening, closing) = (' t="str"', _VALUE) if formula else (' t="inlineStr"', _INLINE_TEXT)
@@ -100,24 +100,27 @@ class BlockWriter:
     def __init__(self, block: Block, style_ids: Sequence[int], shared: Sequence[str] = ()) -> None:
         """`shared` has each column's whole formula element, for a block that shares its formulas."""
         self.block, self._marks = block, {0: _ROW}
-        self._own = (
-            block.formulas if block.formulas is not None and len(block.formulas) == block.height else None
-        )
-        addresses = [xl_col_to_name(block.column + right) + _ROW for right in range(block.width)]
-        self._starts, self._middles = [f'<c r="{address}"' for address in addresses], [">"] * block.width
-        if shared:
-            self._own, self._middles = None, [">" + element for element in shared]
-        elif block.formulas is not None:
-            filled = repeat("") if self._own is not None else self._filled_down(block.formulas[0].tolist())
-            tags = (_formula_tag(address, block.is_array) for address in addresses)
-            self._middles = [f">{tag}{formula}" for tag, formula in zip(tags, filled, strict=False)]
+        is_own = not shared and block.formulas is not None and len(block.formulas) == block.height
+        self._own = block.formulas if is_own else None
         is_inline = block.formulas is None and not _is_much_plain_text(block.values)
         self._around_text = _INLINE_TEXT if is_inline else _VALUE
         text = ' t="inlineStr"' * (block.values.dtype == object) if is_inline else ' t="str"'
         self._looks = _lookup(
             [f' s="{style_ids[style]}"{kind}' for style in block.styles for kind in ("", text)]
         )
-        self._templates: dict[tuple[int, ...], tuple[Bytes, int, list[Codes]]] = {}
+
+        addresses = [column_name(block.column + right) + _ROW for right in range(block.width)]
+        elements = shared or [""] * block.width
+        if not shared and block.formulas is not None:
+            filled = repeat("") if is_own else self._filled_down(block.formulas[0].tolist())
+            tags = (_formula_tag(address, block.is_array) for address in addresses)
+            elements = list(map(str.__add__, tags, filled))
+        self._digits = len(str(block.row + block.height + max(self._marks)))
+        starts = self._with_room(addresses, '<c r="', '"')
+        look = np.zeros((block.width, self._looks.itemsize), np.uint8)
+        self._look_at = starts.shape[1]
+        self._template = np.hstack([starts, look, self._with_room(elements, ">", "")])
+        self._row_places = [np.nonzero(self._template == ord(mark)) for mark in self._marks.values()]
 
     def piece(self, rows: range) -> Piece:
         block = self.block
@@ -126,50 +129,39 @@ class BlockWriter:
         if self._own is not None:
             formulas = _strings(_escaped(self._own[band].ravel().tolist()), "", "</f>")
             values = np.strings.add(formulas.reshape(values.shape), values)
-        numerals = [row_numerals(rows, distance) for distance in self._marks]
-        template, look_at, places = self._template(tuple(numeral.itemsize for numeral in numerals))
 
-        before_value = template.shape[1]
+        before_value = self._template.shape[1]
         cells = np.empty((*values.shape, before_value + values.itemsize), np.uint8)
-        cells[:, :, :before_value] = template
+        cells[:, :, :before_value] = self._template
         _field(cells, before_value, values.itemsize)[:] = values
         choice = 0 if block.style_choice is None else block.style_choice[band]
-        _field(cells, look_at, self._looks.itemsize)[:] = self._looks.take(2 * choice + (is_text | is_empty))
+        looks = self._looks.take(2 * choice + (is_text | is_empty))
+        _field(cells, self._look_at, looks.itemsize)[:] = looks
         xml = cells.reshape(len(rows), -1)
-        for numeral, (columns, offsets) in zip(numerals, places, strict=True):
-            _windows(xml, numeral.itemsize)[:, columns * cells.shape[2] + offsets] = numeral[:, None]
+        for distance, (columns, offsets) in zip(self._marks, self._row_places, strict=True):
+            numerals = row_numerals(rows, distance)[:, None]
+            _windows(xml, self._digits)[:, columns * cells.shape[2] + offsets] = numerals
         if block.formulas is None:
             _field(cells, 0, cells.shape[2])[is_empty] = b""
-        is_ragged = any(len(numeral[0]) < numeral.itemsize for numeral in numerals)
-        return Piece(rows.start, block.column, block.width, xml, is_ragged or values.itemsize > _MOST_PADDING)
+        return Piece(rows.start, block.column, block.width, xml)
 
     def _filled_down(self, formulas: list[str]) -> Iterator[str]:
+        """With a mark for each row number that moves."""
+
         def marked(found: re.Match[str]) -> str:
             if not found[1]:
                 return found[0]
             distance = int(found[2]) - 1 - self.block.row
-            return found[1] + (
-                self._marks.get(distance) or self._marks.setdefault(distance, _ROW_MARKS[len(self._marks)])
-            )
+            return found[1] + self._marks.setdefault(distance, _ROW_MARKS[len(self._marks)])
 
         return (_QUOTED_OR_MOVING_ROW.sub(marked, formula) + "</f>" for formula in _escaped(formulas))
 
-    def _template(self, digits: tuple[int, ...]) -> tuple[Bytes, int, list[Codes]]:
-        """Columns × bytes, up to the value; where the style goes; and where each kind of row number does."""
-        if digits not in self._templates:
-            parts = []
-            for texts, justify in ((self._starts, bytes.ljust), (self._middles, bytes.rjust)):
-                whole = "\0".join(texts)
-                for mark, count in zip(self._marks.values(), digits, strict=True):
-                    whole = whole.replace(mark, mark + "0" * (count - 1))
-                encoded = whole.encode(errors="replace").split(b"\0")
-                padded = map(justify, encoded, repeat(max(map(len, encoded))), repeat(b"\0"))
-                parts.append(np.frombuffer(b"".join(padded), np.uint8).reshape(len(texts), -1))
-            look = np.zeros((self.block.width, self._looks.itemsize), np.uint8)
-            template = np.hstack([parts[0], look, parts[1]])
-            places = [np.array(np.nonzero(template == ord(mark))) for mark in self._marks.values()]
-            self._templates[digits] = template, parts[0].shape[1], places
-        return self._templates[digits]
+    def _with_room(self, texts: Sequence[str], opening: str, closing: str) -> Bytes:
+        """A row of bytes for each, in which a mark is as long as a row number."""
+        whole = "\0".join(texts)
+        for mark in self._marks.values():
+            whole = whole.replace(mark, mark.ljust(self._digits))
+        return _strings(whole.split("\0"), opening, closing).view(np.uint8).reshape(len(texts), -1)
 
 
 def writers(block: Block, style_ids: Sequence[int], shared_ids: Iterator[int]) -> list[BlockWriter]:
