@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from gbe_excel.core.ratings import Codes, Objects
+from gbe_excel.core.ratings import Objects
 from gbe_excel.models.picks import NO_MOVIE
 from gbe_excel.workbook import formulas, page, theme
 from gbe_excel.workbook.addresses import Area
+from gbe_excel.workbook.content import Side
 from gbe_excel.workbook.live import Live, counted, joined
 from gbe_excel.workbook.sheets.declaration import FRONT, Declaration
 from gbe_excel.workbook.workings import Workings
@@ -32,7 +33,7 @@ def write(sheet: Sheet, workings: Workings) -> None:
         ),
     )
     style, width = sheet.name_look(content.critics.names, WIDEST_NAME)
-    rated = _count(workings, biases["rated"].there, content.critics.counts)
+    rated = _count(workings, content.critics)
     pixels = sheet.table(
         who,
         {
@@ -43,15 +44,16 @@ def write(sheet: Sheet, workings: Workings) -> None:
                 style | theme.BOLD,
                 width,
             ),
-            "rated": Column(
-                "Has rated", formulas.unless_empty(who["critic"].here, rated.formula), rated.value, COUNT, 72
-            ),
+            "rated": Column("Has rated", rated.formula, rated.value, COUNT, 72),
         },
     )
     _mark_few(sheet, who["rated"])
+    desk, movies = workings.desk, content.movies
+    flagged = _count(workings, movies)
+    counts = Live(desk.column(movies, "Rated, as shown", flagged).ref, flagged.value)
     for place, pick in enumerate(workings.picks.places, 1):
         sheet.put(pick.table.header.cell(-1), f"Pick {place}", theme.CAPTION | theme.LEFT)
-        pixels += sheet.table(pick.table, _pick_columns(sheet, workings, pick, is_first=place == 1))
+        pixels += sheet.table(pick.table, _pick_columns(sheet, workings, pick, counts, is_first=place == 1))
         _mark_few(sheet, pick.table["rated"])
     sheet.height(who.header.cell(-1), theme.ROW_PIXELS)
     sheet.height(who.header, theme.TWO_LINE_HEADER_PIXELS)
@@ -66,19 +68,23 @@ def write(sheet: Sheet, workings: Workings) -> None:
     )
 
 
-def _count(workings: Workings, count: str, counts: Codes) -> Live:
+def _count(workings: Workings, side: Side) -> Live:
     """A count that says so itself when it is few, so that it is plain whose ratings are."""
+    count, counts = workings.shape.biases[side.key]["rated"].there, side.counts
     is_few = counts < workings.content.settings.few_below
     shown: Objects = counts.astype(object)
     shown[is_few] = [f"{few}{FEW}" for few in counts[is_few].tolist()]
-    return Live(f'IF({formulas.is_few(count)},{count}&"{FEW}",{count})', shown if is_few.any() else counts)
+    formula = formulas.unless_empty(count, f'IF({formulas.is_few(count)},{count}&"{FEW}",{count})')
+    return Live(formula, shown if is_few.any() else counts)
 
 
 def _mark_few(sheet: Sheet, counts: Area) -> None:
     sheet.highlight(counts, f'RIGHT({counts.here},1)=")"', theme.RULE | {"font_color": theme.AMBER})
 
 
-def _pick_columns(sheet: Sheet, workings: Workings, pick: Pick, is_first: bool) -> dict[str, Column]:
+def _pick_columns(
+    sheet: Sheet, workings: Workings, pick: Pick, counts: Live, is_first: bool
+) -> dict[str, Column]:
     content, number, is_picked = workings.content, pick.number.there, pick.movies != NO_MOVIE
     titles, title = (
         np.where(is_picked, content.movies.names[pick.movies], ""),
@@ -92,7 +98,6 @@ def _pick_columns(sheet: Sheet, workings: Workings, pick: Pick, is_first: bool) 
         otherwise = workings.desk.figure("Why no pick", too_few).formula
         why = f'IF({rated}=movie_count,"{RATED_EVERYTHING}",{otherwise})'
         title = f'IF({number}="",{formulas.unless_empty(rated, why)},{pick.title})'
-    counts = _count(workings, pick.rated, content.movies.counts[pick.movies])
     look = sheet.name_look(set(titles), WIDEST_TITLE, WIDEST_TITLE if is_first else 130)
     estimate = formulas.unless_empty(number, pick.estimate.formula)
     return {
@@ -100,8 +105,8 @@ def _pick_columns(sheet: Sheet, workings: Workings, pick: Pick, is_first: bool) 
         "estimate": Column("Estimate", estimate, pick.estimate.value, theme.SCORE | theme.BOLD, 76),
         "rated": Column(
             "Its ratings",
-            formulas.unless_empty(number, counts.formula),
-            np.where(is_picked, counts.value, np.nan),
+            formulas.unless_empty(number, f"INDEX({counts.formula},{number})"),
+            np.where(is_picked, counts.value[pick.movies], np.nan),
             COUNT | theme.MUTED,
             68,
         ),

@@ -22,7 +22,6 @@ class Pick:
     number: Area
     title: str
     estimate: Live
-    rated: str
 
 
 class Picks:
@@ -31,7 +30,7 @@ class Picks:
         self.who = table = Table(
             Area(content.title("recommendations"), 4, 0), ("critic", "rated"), shape.slots["critic"]
         )
-        names, biases, counts = (desk.copy(content.movies, key).ref for key in ("name", "bias", "rated"))
+        names, biases = (desk.copy(content.movies, key).ref for key in ("name", "bias"))
         choose = self._choosing() if shape.follows_edits else ""
         self.places = []
         for place, movies in enumerate(
@@ -45,8 +44,7 @@ class Picks:
                 formulas.estimate(shape.biases["critic"]["bias"].there, f"INDEX({biases},{number.there})"),
                 np.where(is_picked, content.ratings.scale.limit(raw), np.nan),
             )
-            title, rated = (f"INDEX({column},{number.there})" for column in (names, counts))
-            self.places.append(Pick(table, movies, number, title, estimate, rated))
+            self.places.append(Pick(table, movies, number, f"INDEX({names},{number.there})", estimate))
 
     def _choosing(self) -> str:
         """The formula for a pick, with NUL for its place in the list."""
