@@ -39,6 +39,7 @@ class Opened:
             self.book = Book(self.file)
         else:
             self._cells[None] = _meanings(options), read_delimited(self.file.data, options, limits)
+            self.file = replace(self.file, data=b"")  # only a workbook is looked at again
 
     def release(self) -> None:
         """Lets go of a workbook that stayed on disk."""
