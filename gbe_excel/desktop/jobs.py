@@ -36,6 +36,11 @@ class Draft:
         """Any problem then arose in saving, which is worth another try."""
         return self.preview is not None and not self.preview.problems
 
+    @property
+    def is_result(self) -> bool:
+        """The source is itself a result."""
+        return self.preview is not None and self.preview.is_result
+
 
 @dataclass(eq=False)
 class Job:
@@ -87,39 +92,37 @@ def begin(job: Job, progress: pipeline.Progress) -> Result | Draft:
     elif job.file:
         options = _like_last_time(job.file, options)
     draft = look(job, options)
-    if draft.preview and draft.preview.is_result:
+    if draft.is_result:
         return look(job, Options())  # its own record says how it was made
-    return draft if draft.problems or len(job.sources) > 1 else _finish(job, draft, progress)
+    return draft if len(job.sources) > 1 else fill(job, options, progress, draft)
 
 
-def fill(job: Job, options: Options, progress: pipeline.Progress) -> Result | Draft:
+def fill(
+    job: Job, options: Options, progress: pipeline.Progress, draft: Draft | None = None
+) -> Result | Draft:
     progress("Reading the ratings", 0)
-    draft = look(job, options)
-    return draft if draft.problems else _finish(job, draft, progress)
+    draft = draft or look(job, options)
+    try:
+        return draft if draft.problems else _write(job, draft, progress)
+    except (GbeError, MemoryError) as error:
+        return replace(draft, problems=_problems(error))
 
 
 def look(job: Job, options: Options) -> Draft:
     try:
-        preview = pipeline.preview(_source(job), options)
-    except GbeError as error:
-        return Draft(options, None, error.problems)
-    except MemoryError:
-        return Draft(options, None, (NO_MEMORY,))
-    return Draft(options, preview, tuple(preview.problems))
+        preview = pipeline.preview(job.sources, options)
+    except (GbeError, MemoryError) as error:
+        return Draft(options, None, _problems(error))
+    return Draft(options, preview, preview.problems)
 
 
-def _finish(job: Job, draft: Draft, progress: pipeline.Progress) -> Result | Draft:
-    try:
-        return _write(job, draft, progress)
-    except GbeError as error:
-        return replace(draft, problems=error.problems)
-    except MemoryError:
-        return replace(draft, problems=(NO_MEMORY,))
+def _problems(error: GbeError | MemoryError) -> tuple[Problem, ...]:
+    return error.problems if isinstance(error, GbeError) else (NO_MEMORY,)
 
 
 def _write(job: Job, draft: Draft, progress: pipeline.Progress) -> Result:
     def write_in(folder: Path | None, whereabouts: str) -> Result:
-        return Result.of(pipeline.run(_source(job), draft.options, progress, folder), draft, whereabouts)
+        return Result.of(pipeline.run(job.sources, draft.options, progress, folder), draft, whereabouts)
 
     if draft.options.update:
         return write_in(None, "Updated.")
@@ -145,10 +148,6 @@ def _like_last_time(file: Path, options: Options) -> Options:
     # A habit of making copies must not bring back the names that were hidden last time.
     earlier = liked_result(options) if options.keep_workbook else None
     return replace(options, keep_workbook=False) if earlier and earlier.answers.get("anonymous") else options
-
-
-def _source(job: Job) -> str | list[str]:
-    return list(job.sources) if len(job.sources) > 1 else job.sources[0]
 
 
 def _name(source: str) -> str:

@@ -24,11 +24,6 @@ class Result:
     notes: list[str]
     digest: Digest
 
-    @property
-    def is_refreshed(self) -> bool:
-        """Its source was itself a result."""
-        return bool(self.draft.preview and self.draft.preview.is_result)
-
     @classmethod
     def of(cls, report: Report, draft: Draft, whereabouts: str) -> Result:
         from gbe_excel.output.digest import digest  # brings NumPy, which the window must not wait for

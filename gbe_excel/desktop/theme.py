@@ -3,6 +3,7 @@
 import sys
 import tkinter as tk
 from collections.abc import Callable
+from functools import partial
 from tkinter import font
 
 import ttkbootstrap as ttk
@@ -22,7 +23,6 @@ FONTS = {
     "small": (12, "normal"),
     "header": (12, "bold"),
 }
-ANSWER_WIDTH = 560  # fits the smallest window
 
 Command = Callable[[], object]
 
@@ -47,8 +47,8 @@ class Theme:
         self.scale: float = root.style.scaling.factor
         self.fonts = self._fonts()
         # Kept for the window's life: Tk shows nothing once Python lets an image go.
-        self.icon = ImageTk.PhotoImage(artwork.icon(self.px(72)), master=root)
-        self.before_and_after = ImageTk.PhotoImage(artwork.before_and_after(self.scale * 1.15), master=root)
+        self.icon = ImageTk.PhotoImage(artwork.picture("icon", self.px(72)), master=root)
+        self.illustration = ImageTk.PhotoImage(artwork.picture("illustration", self.px(345)), master=root)
         root.style.configure("TButton", padding=(self.px(14), self.px(7)), width=0)
         root.style.configure("Treeview", rowheight=self.px(25))
         root.style.configure("Treeview.Heading", font=self.fonts["header"])
@@ -82,10 +82,10 @@ class Theme:
         """An answer may be a long sentence, and a themed button wraps only through its style."""
         button = ttk.Button(parent, text=words, command=command, width=1, bootstyle="primary outline")
         style = f"Answer.{button['style']}"
-        self._root.style.configure(
-            style, anchor="w", padding=(self.px(13), self.px(5)), wraplength=self.px(ANSWER_WIDTH)
-        )
+        restyle = partial(self._root.style.configure, style)
+        restyle(anchor="w", padding=(self.px(13), self.px(5)))
         button["style"] = style
+        button.bind("<Configure>", lambda event: restyle(wraplength=event.width - self.px(36)))
         return button
 
     def menu(self, parent: tk.Misc) -> tk.Menu:

@@ -200,7 +200,7 @@ class Window(ttk.App):
     def _finish(self, job: Job, outcome: Result | Draft | Failure | Cancelled) -> None:
         job.outcome = outcome
         if isinstance(outcome, Result):
-            self.memory.add(outcome.output, None if job.is_sample else job.file, outcome.is_refreshed)
+            self.memory.add(outcome.output, None if job.is_sample else job.file, outcome.draft.is_result)
         if self._is_closing:
             return
         if not self.worker.tasks:

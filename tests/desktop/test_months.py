@@ -139,3 +139,17 @@ def test_an_update_that_cannot_be_saved_says_why_and_is_tried_again(app, club, m
         patch.setattr(pipeline, "run", refuse)
         assert "open in another program" in app.click("Update")
     assert "Updated" in app.click("Update")
+
+
+def test_a_dropped_copy_gives_a_separate_workbook_without_names(app, club, folder):
+    app.click("A copy of mine")
+    app.fill(club)
+    app.fill(folder / "Club_predictions.xlsx")
+    assert app.control("A separate").instate(["disabled"])
+    app.click("Hide the names")
+    assert app.control("A separate").instate(["selected"]) and app.control("Update").instate(["disabled"])
+
+    assert "holds everything" not in app.click("Save under a new name")
+    book = openpyxl.load_workbook(folder / "Club_predictions (2).xlsx", read_only=True)
+    assert not any("Burton" in row for sheet in book for row in sheet.values)
+    book.close()

@@ -233,9 +233,10 @@ def test_a_file_that_cannot_be_opened_shows_why_and_no_options(app, folder):
 def test_a_guessed_encoding_can_be_corrected(app, folder):
     (source := folder / "klub.csv").write_bytes(SURVEY.replace("Burton", "Łukasz").encode("cp1250"))
     adjust(app, source)
-    app.enter("Encoding", "windows-1252")
     assert "£ukasz" in app.drawn("cell")
-    app.enter("Encoding", "windows-1250")
+    app.select(app.widgets("TCombobox")[0], "Chinese, traditional")
+    app.settle()
+    app.select(app.widgets("TCombobox")[0], "Central European")
     assert "Łukasz" in app.drawn("cell")
 
 

@@ -167,3 +167,13 @@ def test_a_failure_in_the_window_itself_is_reported_too(app):
     app.window.after_idle(lambda: 1 / 0)
     app.wait_until(lambda: "Something went wrong" in app.words())
     assert "ZeroDivisionError" in places.log_file().read_text(encoding="utf-8")
+
+
+def test_long_titles_push_no_figure_out_of_sight(app, folder):
+    rows = [["Critic", *(f"{'A very long title ' * 4}{letter}" for letter in "ABC")]]
+    rows += [[name, 1 + n % 5, 1 + n * n % 5, 3 + n % 2] for n, name in enumerate(["Ann", "Bob", "Cy", "Di"])]
+    (source := folder / "long.csv").write_text("\n".join(",".join(map(str, row)) for row in rows))
+    app.fill(source)
+    (table,) = app.widgets("Treeview")
+    app.wait_until(table.winfo_viewable)
+    assert sum(table.column(column, "width") for column in table["columns"]) <= table.winfo_width()

@@ -60,15 +60,16 @@ class DonePage(TitledPage):
         half.rowconfigure(1, weight=1)
         self.text(half, digest.title, "lead", colors.NAVY).grid(columnspan=2, sticky="ew", pady=(0, px(8)))
         table = ttk.Treeview(half, columns=list(range(len(digest.columns))), show="headings", height=1)
+        needs = {}
         for number, column in enumerate(digest.columns):
-            texts = (
-                column.title,
-                max(("".join(row[number : number + 1]) for row in digest.rows), key=len, default=""),
-            )
-            width = min(max(map(self.theme.fonts["strong"].measure, texts)), px(WIDEST_COLUMN)) + px(16)
+            longest = max(("".join(row[number : number + 1]) for row in digest.rows), key=len, default="")
+            width = max(map(self.theme.fonts["body"].measure, (column.title, longest))) + px(16)
             anchor: Literal["center", "w"] = "center" if column.is_numeric else "w"
             table.heading(number, text=column.title, anchor=anchor)
-            table.column(number, width=width, minwidth=px(40), anchor=anchor, stretch=not column.is_numeric)
+            table.column(number, width=width, anchor=anchor, stretch=False)
+            if not column.is_numeric:
+                needs[number] = min(width, px(WIDEST_COLUMN))
+        table.bind("<Configure>", lambda event: _share_out(table, needs, event.width - px(4)))
         for place, row in enumerate(digest.rows):
             item = table.insert("", "end", tags="shaded" if place % 2 else "")
             for number, text in enumerate(row):
@@ -93,3 +94,10 @@ class DonePage(TitledPage):
         self.prose = notes = Scrolled(half, most=NOTES_SHARE)
         notes.grid(row=2, sticky="ew", pady=(0, px(8)))
         reading.add_notes(notes, self.theme, preview.description, result.notes)
+
+
+def _share_out(table: ttk.Treeview, needs: dict[int, int], room: int) -> None:
+    """Text columns share what the figures leave. Left to itself, Tk would push the last ones out of sight."""
+    room -= sum(table.column(n, "width") for n in range(len(table["columns"])) if n not in needs)
+    for number, need in needs.items():
+        table.column(number, width=room * need // sum(needs.values()))

@@ -67,10 +67,10 @@ class KeepingChoice(ttk.Frame):
             theme.text(self, consequence, "small", colors.MUTED).pack(fill="x", padx=(theme.px(24), 0))
             self._buttons[keeps] = button
 
-    def put(self, keeps: bool, may_keep: bool = True) -> None:
-        self._buttons[True].state(["!disabled" if may_keep else "disabled"])
+    def put(self, keeps: bool, is_fixed: bool = False) -> None:
         for kind, button in self._buttons.items():
             button.state(["!alternate", "selected" if kind == keeps else "!selected"])
+            button.state(["disabled" if is_fixed and kind != keeps else "!disabled"])
 
     def _picked(self, keeps: bool) -> None:
         self.put(keeps)

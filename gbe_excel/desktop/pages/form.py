@@ -22,6 +22,21 @@ OF_A_SHEET: dict[str, Any] = {
     **dict.fromkeys(("range", "header_row", "layout", "columns", "names")),
     **dict.fromkeys(("ignore", "include"), ()),
 }
+ENCODINGS = {
+    "Western European": "cp1252",
+    "Central European": "cp1250",
+    "Cyrillic": "cp1251",
+    "Greek": "cp1253",
+    "Turkish": "cp1254",
+    "Hebrew": "cp1255",
+    "Arabic": "cp1256",
+    "Baltic": "cp1257",
+    "Thai": "cp874",
+    "Japanese": "cp932",
+    "Korean": "cp949",
+    "Chinese, simplified": "gb18030",
+    "Chinese, traditional": "cp950",
+}
 
 
 class Form(Scrolled):
@@ -35,14 +50,12 @@ class Form(Scrolled):
         self.columnconfigure(0, weight=1)
 
         self._sheet_row = self._section("Sheet")
-        self._sheet = ttk.Combobox(self._sheet_row, state="readonly", width=1)
-        self._sheet.pack(fill="x")
-        self._sheet.bind("<<ComboboxSelected>>", lambda _: self._pick_sheet())
+        self._sheet = _list(self._sheet_row, lambda name: self._set(sheet=name, combine=False, **OF_A_SHEET))
         self._combine = self._tick(self._sheet_row, "Combine sheets of the same shape", self._combine_sheets)
 
-        self._encoding_row = self._section("If names look garbled")
-        (self._encoding,) = self._fields(self._encoding_row, "Encoding")
-        self._hint(self._encoding_row, "Such as windows-1250 or shift_jis")
+        self._script_row = self._section("If names look garbled, read them as")
+        self._script = _list(self._script_row, lambda name: self._set(encoding=ENCODINGS[name]))
+        self._script.configure(values=list(ENCODINGS), height=len(ENCODINGS))
 
         ratings = self._section("Ratings")
         self._scale = self._fields(ratings, "From", "to")
@@ -54,7 +67,7 @@ class Form(Scrolled):
         self._nouns = (*self._fields(names, "Who rates"), *self._fields(names, "What is rated"))
         self._hint(names, "Such as judge and entry, or chef and dish")
 
-        self._result_row = result = self._section("What to make")
+        result = self._section("What to make")
         self._keeping = KeepingChoice(result, actions.theme, self._keep)
         self._keeping.pack(fill="x")
         self._anonymous = self._tick(
@@ -71,14 +84,15 @@ class Form(Scrolled):
         has_sheets = is_one_file and len(preview.sheets) > 1 and not preview.is_result
         is_guessed = any(note.kind == "Encoding" for note in preview.notes)
         show_if(self._sheet_row, has_sheets)
-        show_if(self._encoding_row, is_guessed or options.encoding is not None)
+        encoding = options.encoding or "cp1252"
+        self._script.set(next((name for name in ENCODINGS if ENCODINGS[name] == encoding), encoding))
+        show_if(self._script_row, is_guessed or options.encoding is not None)
 
         scale = options.scale or preview.scale
         texts = {
             **dict(zip(self._scale, [f"{limit:g}" for limit in scale] if scale else ["", ""], strict=True)),
             **dict(zip(self._nouns, map(_as_typed, (nouns.critic, nouns.movie)), strict=True)),
             self._missing: "; ".join(options.missing),
-            self._encoding: options.encoding or "",
         }
         for field, text in texts.items():
             if field.get() == self._shown.get(field, ""):  # what is being typed is left alone
@@ -88,8 +102,8 @@ class Form(Scrolled):
         self._reverse.put(bool(options.reverse))
         self._anonymous.put(bool(options.anonymous))
         self._anonymous.configure(text=f"Hide the names of the {nouns.critic.many}")
-        self._keeping.put(options.keep_workbook, may_keep=is_one_file and not options.anonymous)
-        show_if(self._result_row, not (preview.is_result and options.keep_workbook))  # a copy stays a copy
+        is_copy = preview.is_result and options.keep_workbook  # it stays one, unless its names are hidden
+        self._keeping.put(options.keep_workbook, bool(is_copy or options.anonymous or not is_one_file))
 
     def typed(self) -> Options:
         """The options with whatever has been typed since they were shown."""
@@ -102,8 +116,6 @@ class Form(Scrolled):
             changes["scale"] = self._typed_scale()
         if is_edited(self._missing):
             changes["missing"] = [text.strip() for text in self._missing.get().split(";") if text.strip()]
-        if is_edited(self._encoding):
-            changes["encoding"] = self._encoding.get().strip() or None
         if is_edited(*self._nouns):
             nouns = [field.get().strip() for field in self._nouns]
             changes["nouns"] = [nouns[0] or "critic", nouns[1] or "movie"] if any(nouns) else None
@@ -131,10 +143,6 @@ class Form(Scrolled):
         """The scale is half typed until both of its fields have been left."""
         if self.winfo_exists() and str(self.tk.call("focus")) not in map(str, self._scale):
             self._set()
-
-    def _pick_sheet(self) -> None:
-        self._sheet.selection_clear()
-        self._set(sheet=self._sheet.get(), combine=False, **OF_A_SHEET)
 
     def _combine_sheets(self, combine: bool) -> None:
         self._set(combine=combine, sheet=None, **OF_A_SHEET)
@@ -167,6 +175,14 @@ class Form(Scrolled):
         box = TickBox(section, words, changed)
         box.pack(anchor="w", pady=(self._actions.theme.px(6), 0))
         return box
+
+
+def _list(section: tk.Misc, pick: Callable[[str], None]) -> ttk.Combobox:
+    box = ttk.Combobox(section, state="readonly", width=1)
+    box.pack(fill="x")
+    box.bind("<<ComboboxSelected>>", lambda _: pick(box.get()))
+    box.bind("<<ComboboxSelected>>", lambda _: box.selection_clear(), add=True)
+    return box
 
 
 def _as_typed(noun: Noun) -> str:

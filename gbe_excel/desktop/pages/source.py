@@ -29,6 +29,7 @@ class SourcePage(TitledPage):
         self._job, self._draft = job, draft
         self._earlier: list[Draft] = []
         self._is_looking = False
+        self._is_copy = draft.is_result and draft.preview and draft.preview.options.keep_workbook
 
         main = ttk.Frame(self.body)
         self._form = Form(self.body, actions, job, self._change)
@@ -50,7 +51,7 @@ class SourcePage(TitledPage):
         self._show(draft)
 
     def _add_footer(self) -> None:
-        actions, job, preview = self.actions, self._job, self._draft.preview
+        actions, job = self.actions, self._job
         if isinstance(job.outcome, Result):
             self.on_escape = lambda: actions.show(job)
         self.footer_button("left", "Back", self.on_escape)
@@ -59,7 +60,7 @@ class SourcePage(TitledPage):
             self.footer_button("left", "Open the file", lambda: actions.open(file))
         self._again = self.footer_button("left", "Read it again", lambda: self._change(self._draft.options))
         fill = partial(self._fill, update=False)
-        if preview and preview.is_result:
+        if self._draft.is_result:
             self._proposal = "Update this result?"
             buttons = {"Save under a new name": fill, "Update": partial(self._fill, update=True)}
         elif len(job.sources) > 1:
@@ -83,7 +84,7 @@ class SourcePage(TitledPage):
             clear(frame)
         self._show_heading(draft)
         controls = self._show_top(draft)
-        show_if(self._form, draft.preview is not None)
+        show_if(self._form, bool(draft.preview or self._earlier))  # a wrong encoding is mended there
         self._table.show(draft.preview, [cell for problem in draft.problems for cell in problem.cells])
         if preview := draft.preview:
             self._form.show(preview)
@@ -95,7 +96,10 @@ class SourcePage(TitledPage):
         self._undo.state(["!disabled" if self._earlier else "disabled"])
         for button in self._go:
             button.state(["!disabled" if draft.is_readable else "disabled"])
-        self.first_focus = controls[0] if controls else self._go[-1] if draft.is_readable else self._again
+        if self._is_copy and draft.options.anonymous:  # the copy itself goes on holding the names
+            self._go[-1].state(["disabled"])
+        ready = [button for button in self._go if button.instate(["!disabled"])]
+        self.first_focus = controls[0] if controls else ready[-1] if ready else self._again
         if had_focus.startswith((str(self._top), str(self._counts))) or had_focus == str(self._again):
             self.first_focus.focus_set()
 
@@ -130,7 +134,7 @@ class SourcePage(TitledPage):
                 f"Each of these {len(self._job.sources)} files holds one person's ratings. "
                 "Combined, they make one table in which people can be compared. The first file is shown."
             )
-        if draft.preview and draft.preview.is_result:
+        if draft.is_result:
             return (
                 "This workbook is an earlier result. Update brings it up to date under its own name, "
                 "and keeps the present file as a dated backup."

@@ -50,7 +50,7 @@ class WelcomePage(Page):
         px, actions = self.px, self.actions
         middle = tk.Frame(self._zone, background=colors.PANEL)
         middle.place(relx=0.5, rely=0.5, relwidth=0.9, anchor="center")
-        ttk.Label(middle, image=self.theme.before_and_after, background=colors.PANEL).pack(pady=(0, px(26)))
+        ttk.Label(middle, image=self.theme.illustration, background=colors.PANEL).pack(pady=(0, px(26)))
         self.text(middle, invitation, "title", colors.NAVY, centered=True).pack(fill="x")
         kinds = "Excel, OpenDocument or CSV. The file you give is left as it is."
         self.text(middle, kinds, color=colors.MUTED, centered=True).pack(fill="x", pady=(px(5), px(22)))
