@@ -11,9 +11,10 @@ from typing import Any, Self
 
 from gbe_excel.errors import REPEATABLE, InputError
 
-LAYOUTS = ("wide", "transposed", "long")
+LAYOUTS = ("wide", "transposed", "long", "ask")
 REPEATS = ("newest", "last", "first", "average")
 NO_COLUMN = "-"  # in `columns` and `names`
+ANY_COLUMN = "?"  # as the rating in `columns`
 MOST_PICKS = 50
 LARGEST_NUMBER = 1e9  # of a rating or a setting
 
@@ -43,12 +44,12 @@ class Options:
     )
     header_row: int | None = _option(None, "the row of the headers; 0 for none", type=int, metavar="N")
     layout: str | None = _option(
-        None, "critics in rows, critics in columns, or one rating a row", choices=LAYOUTS
+        None, "critics in rows, critics in columns, one rating a row; or list every reading", choices=LAYOUTS
     )
     columns: Sequence[str] | None = _option(
         None,
         'a long table\'s columns, by header or letter; "A+B" joins names or adds up ratings; '
-        "a critic of - is the file's owner",
+        "a critic of - is the file's owner; a rating of ? lists them all",
         nargs=3,
         metavar=("CRITIC", "MOVIE", "RATING"),
     )

@@ -28,6 +28,8 @@ def answered(options: Options, problems: Sequence[Problem], source: str) -> Opti
             for answer in _answers(problem):
                 changed = changed.answered(answer)
             say()
+            if changed.sheet != options.sheet or changed.layout == "ask":
+                break  # the other questions were about a reading that is now given up
     except EOFError:
         say()
         return options

@@ -47,7 +47,7 @@ def example(reading: Reading, like: Saved | None, options: Options, model: Model
     ratings = reading.ratings
     pairs = reading.saved and reading.saved.pair, reading.marked, like and like.pair, COURSE_EXAMPLE
     there = (pair for pair in pairs if pair and pair[0] in ratings.critics and pair[1] in ratings.movies)
-    pair = options.explain or next(there, None)
+    pair = reading.explained or next(there, None)
     return (model.critic_code(pair[0]), model.movie_code(pair[1])) if pair else ratings.first_blank()
 
 

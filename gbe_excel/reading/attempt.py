@@ -8,11 +8,13 @@ from gbe_excel.errors import Choice, InputError, Problem
 from gbe_excel.options import Options
 from gbe_excel.reading.combine import combined
 from gbe_excel.reading.opened import Opened
-from gbe_excel.reading.parts import Part, read_parts
+from gbe_excel.reading.parts import Part, read_parts, which_sheet
 from gbe_excel.reading.plan import NO_RATINGS
+from gbe_excel.reading.values.spelling import Kind
 from gbe_excel.reading.wording import counted, quoted
 
 _CHANGE_NO_COUNT = {"scale", "reverse", "rescale", "repeats"}
+_ASK = {"layout": "ask"}
 _ADD_UP = {"ignore", "include", "missing", "word"}
 _MOST_CELLS_TRIED = 20_000_000  # over all choices of a question
 
@@ -75,6 +77,8 @@ class Attempt:
         problems = self.layout_questions or [*self.value_questions, *self.faults]
         if not problems and not len(self.whole.found.ratings):
             return [Problem(NO_RATINGS)]
+        if problems and (ways_out := self._ways_out()):
+            problems = [replace(problems[0], choices=(*problems[0].choices, *ways_out)), *problems[1:]]
         most_choices = _MOST_CELLS_TRIED / sum(part.cells.codes.size for part in self.parts)
         return [
             replace(item, choices=tuple(self._tried(item.choices)))
@@ -83,10 +87,23 @@ class Attempt:
             for item in problems
         ]
 
-    def _tried(self, choices: Iterable[Choice], *, goes_deeper: bool = True) -> Iterator[Choice]:
+    def _ways_out(self) -> list[Choice]:
+        """Whatever stopped the run, the cause may be that another reading or sheet is the right one."""
+        part, options = self.parts[0], self.options
+        if options.layout or options.columns or part.plan.is_literal or len(self.sources) > 1:
+            return []
+        said = part.found.said
+        is_unreadable = 5 * said.counts[said.kinds > Kind.WORD].sum() > said.counts.sum()
+        is_unlike = is_unreadable or len(part.plan.marking.asked) > 2
+        is_in_doubt = self.layout_questions or is_unlike or len(self.faults) > 1
+        sheets = which_sheet("", part.other_sheets).choices if is_in_doubt or self.faults else ()
+        other = Choice("The table is to be read in another way", _ASK)
+        return [*sheets, *[other] * bool(is_in_doubt or len(part.plan.skipped_columns) > 1)]
+
+    def _tried(self, choices: Iterable[Choice]) -> Iterator[Choice]:
         """Each choice with what it would give. One that leads nowhere is not offered."""
         for choice in choices:
-            if choice.options.keys() <= _CHANGE_NO_COUNT:
+            if choice.options.keys() <= _CHANGE_NO_COUNT or choice.options == _ASK:
                 yield choice
                 continue
             try:
@@ -94,12 +111,12 @@ class Attempt:
             except InputError:
                 continue
             ratings, nouns = rival.whole.found.ratings, rival.whole.plan.nouns
-            if goes_deeper and "combine" in choice.options and rival.layout_questions:
-                further = rival.layout_questions[-1].choices
+            if choice.options == {"combine": True} and len(rival.parts) > 1 and rival.whole.questions:
+                further = rival.whole.questions[0].choices
                 wholes = (
                     Choice(f"{choice.label}. {c.label}", {**choice.options, **c.options}) for c in further
                 )
-                yield from self._tried(wholes, goes_deeper=False)
+                yield from self._tried(wholes)
             elif len(ratings) or any(fault.unknown_words for fault in rival.faults):
                 sides = nouns.critic.counted(len(ratings.critics)), nouns.movie.counted(len(ratings.movies))
                 size = " × ".join(sides)

@@ -12,7 +12,7 @@ from gbe_excel.core.ratings import Codes, Floats, Ratings
 from gbe_excel.errors import Choice, Problem
 from gbe_excel.reading.identity import NOBODY, Named, filled_down, identify, moments
 from gbe_excel.reading.lines import pick
-from gbe_excel.reading.names import joined_texts, private_among, settle
+from gbe_excel.reading.names import joined_texts, private_among, same_name_key, settle, tidy
 from gbe_excel.reading.plan import Plan
 from gbe_excel.reading.sources.cells import Cells, address, column_letters
 from gbe_excel.reading.values.numbers import Spellings, conversions, faults
@@ -20,6 +20,7 @@ from gbe_excel.reading.values.spelling import Kind
 from gbe_excel.reading.wording import MOST_NAMED, listed, notes_of_a_kind, quoted
 
 PairAt = Callable[[int, int], tuple[str, str]]  # the critic and movie of a cell of ratings
+_NO_NAME = "(no name)"
 
 
 class _Side(NamedTuple):
@@ -48,7 +49,14 @@ class Extracted:
     movie_keys: list[str] = field(default_factory=list)  # each movie's year, if the plan has that column
     # The critics whose names are withheld: their rows in the source or, if transposed, their columns.
     withheld: dict[int, str] = field(default_factory=dict)
+    true_names: list[str] = field(default_factory=list)  # of the critics, where they go by number
     nameless: list[int] = field(default_factory=list)  # the critics that go by their row or column
+
+    def as_shown(self, critic: str, movie: str) -> tuple[str, str]:
+        """A critic who goes by number may be asked for by name."""
+        keys, key = list(map(same_name_key, self.true_names)), same_name_key(tidy(critic))
+        is_hidden = key in keys and critic not in self.ratings.critics
+        return self.ratings.critics[keys.index(key)] if is_hidden else critic, movie
 
 
 def extract(cells: Cells, plan: Plan, owner: str = "Me") -> Extracted:
@@ -103,7 +111,7 @@ def _shown(side: _Side, noun: Noun, found: Extracted) -> list[str]:
 def _critics(side: _Side, plan: Plan, found: Extracted) -> tuple[list[str], list[int]]:
     """The names to show, and the critics whose own are withheld."""
     if plan.is_anonymous:
-        everyone = list(range(len(side.names)))
+        found.true_names, everyone = side.names, list(range(len(side.names)))
         return [f"{plan.nouns.critic.title} {number + 1}" for number in everyone], everyone
     private = private_among(side.names) if plan.hides_addresses else []
     for index in private:
@@ -119,8 +127,18 @@ def _grid(cells: Cells, plan: Plan, given: Floats, found: Extracted) -> PairAt:
         named_by = pick(cells, plan.rows, plan.row_names.names)
         names = named_by.column_texts(0) if plan.is_literal else joined_texts(named_by)
     down = _Side.in_rows(names, plan.rows, (*plan.row_names.names, *columns)[0])
+    titles, line_of = list(plan.ratings.values()), np.arange(len(columns))
+    if plan.joins_titles:
+        line_of = np.array(list(map(list(dict.fromkeys(titles)).index, titles)))
+        firsts = np.unique(line_of, return_index=True)[1]
+        given = np.column_stack(
+            [np.fmax.reduce(given[:, line_of == line], axis=1) for line in line_of[firsts]]
+        )
+        text = f"Nobody filled in a title twice, so these {len(titles):,} columns count as {len(firsts):,}."
+        found.notes.append(Note("Repeated name", text, matters=True))
+        titles, columns = [titles[first] for first in firsts], [columns[first] for first in firsts]
     across = _Side(
-        list(plan.ratings.values()),
+        titles,
         lambda index: f"Column {column_letters(columns[index])}",
         lambda index: address(plan.first_row, columns[index]),
     )
@@ -133,7 +151,7 @@ def _grid(cells: Cells, plan: Plan, given: Floats, found: Extracted) -> PairAt:
         critics, movies, given.T if is_transposed else given, plan.marking.scale
     )
     return lambda row, column: (
-        (critics[column], movies[row]) if is_transposed else (critics[row], movies[column])
+        (critics[column], movies[row]) if is_transposed else (critics[row], movies[line_of[column]])
     )
 
 
@@ -159,10 +177,14 @@ def _long(cells: Cells, plan: Plan, given: Floats, owner: str, found: Extracted)
             f"A rating has no {nouns.movie.one} in {listed(where, len(lost))}. Fill it in, or delete the row."
         )
         found.faults.append(Problem(message, where))
-    nameless = np.flatnonzero(is_rated & (critics.codes == NOBODY))
-    critics.codes[nameless] = len(critics.names) + np.arange(len(nameless))
-    first_rows = plan.rows[np.concatenate([critics.first_rows, nameless])]
-    side = _Side.in_rows(critics.names + [""] * len(nameless), first_rows, critic_column)
+    if len(nameless := np.flatnonzero(is_rated & (critics.codes == NOBODY))):
+        critics.codes[nameless] = len(critics.names)
+        critics = critics._replace(
+            names=[*critics.names, _NO_NAME], first_rows=np.append(critics.first_rows, nameless[0])
+        )
+        text = f"Ratings without a name ({len(nameless):,} in all) count as those of one {nouns.critic.one}."
+        found.notes.append(Note("No name", text, address(plan.rows[nameless[0]], critic_column), True))
+    side = _Side.in_rows(critics.names, plan.rows[critics.first_rows], critic_column)
     critic_names, withheld = _critics(side, plan, found)
     movie_names = _shown(
         _Side.in_rows(movies.names, plan.rows[movies.first_rows], movie_column), nouns.movie, found

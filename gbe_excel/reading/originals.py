@@ -68,7 +68,13 @@ def source_grid(part: Part) -> SourceGrid | None:
     is_text = np.array([isinstance(value, str) for value in part.cells.lexicon.values[said.codes].tolist()])
     is_mark = said.kinds == Kind.UNRATED
     is_as_it_stands = np.where(is_text, is_mark, said.kinds == Kind.NUMBER).all()
-    if plan.layout == "long" or plan.marking.is_reversed or not is_as_it_stands or not part.cells.sheet:
+    if (
+        plan.layout == "long"
+        or plan.joins_titles
+        or plan.marking.is_reversed
+        or not is_as_it_stands
+        or not part.cells.sheet
+    ):
         return None
     columns, (down, across) = (
         np.array(list(plan.ratings)),

@@ -37,6 +37,7 @@ class Part:
     owner: str  # its file or sheet, as a name for a critic
     notes: list[Note] = field(default_factory=list)
     questions: list[Problem] = field(default_factory=list)  # on what else is to be read
+    other_sheets: list[str] = field(default_factory=list)  # passed over without a question
 
     @property
     def is_worked_out(self) -> bool:
@@ -60,7 +61,8 @@ class Part:
     def is_slight(self) -> bool:
         """One column of small numbers may as well be a legend or settings."""
         ratings = self.found.ratings
-        return self.is_worked_out or min(len(ratings.critics), len(ratings.movies)) < 2
+        is_narrow = min(len(ratings.critics), len(ratings.movies)) < 2
+        return self.is_worked_out or self.plan.is_far_fetched or is_narrow
 
 
 def read_part(source: Opened, cells: Cells, options: Options, owner: str) -> Part:
@@ -101,14 +103,12 @@ def read_parts(source: Opened, options: Options, *, is_alone: bool) -> list[Part
         which = "one" if options.anonymous else quoted(first.cells.sheet or "")
         text = f"Of {len(sheets)} sheets, only {which} was read: the first with ratings."
         first.notes.append(Note("Sheet", text, matters=True))
-        if first.found.faults:
-            later = [sheet or "" for sheet in sheets[sheets.index(first.cells.sheet) + 1 :]]
-            first.found.faults += [which_sheet("Or are the ratings on another sheet?", later)] * bool(later)
+        first.other_sheets = [sheet for sheet in others if sheet]
     return _with_tables_below(first, options)
 
 
 def which_sheet(message: str, sheets: list[str]) -> Problem:
-    choices = (Choice(f"Only {quoted(sheet)}", {"sheet": sheet}) for sheet in sheets[:MOST_NAMED])
+    choices = (Choice(f"Only sheet {quoted(sheet)}", {"sheet": sheet}) for sheet in sheets[:MOST_NAMED])
     return Problem(message, choices=tuple(choices))
 
 
@@ -122,7 +122,15 @@ def _first_with_ratings(source: Opened, sheets: list[str | None], options: Optio
         if parts and (not parts[-1].is_slight or len(parts) > _SHEETS_COMPARED):
             break
     if parts:
-        return min(parts, key=lambda part: (part.is_worked_out, part.is_slight, len(part.found.ratings) < 3))
+        return min(
+            parts,
+            key=lambda part: (
+                part.plan.is_far_fetched,
+                part.is_worked_out,
+                part.is_slight,
+                len(part.found.ratings) < 3,
+            ),
+        )
     problems = min(
         refusals, key=lambda error: NO_RATINGS in str(error), default=InputError(NO_RATINGS)
     ).problems
@@ -195,7 +203,7 @@ def _with_tables_below(first: Part, options: Options) -> list[Part]:
     """New names under the same headers go on with the table. Any other table of its kind is a question."""
     parts, plan, cells = [first], first.plan, first.cells
     for other in islice(_tables_below(first, options), _MOST_TABLES_BELOW):
-        if not _adds_to(first, other):
+        if not _adds_to(first, other) or (len(other.found.ratings) < 2 < len(other.plan.rows)):
             break
         has_same_headers = _share(set(plan.headers.values()), set(other.plan.headers.values())) > 0.8
         is_new = _by_pair(first.found.ratings).keys().isdisjoint(_by_pair(other.found.ratings))

@@ -61,13 +61,16 @@ class Plan:
     repeats: str = "last"  # which of several ratings of one pair counts
     dates: int | None = None  # the column that shows the newest
     fills_down: bool = False  # a name is written once, atop the rows that belong to it
+    joins_titles: bool = False  # a grid's columns with the same title are one movie
     is_literal: bool = False  # names are neither tidied nor matched
     hides_addresses: bool = False
     is_anonymous: bool = False
 
+    out_of: float = 0  # the top of the scale, where the parts of a typed total show it
     marking: Marking = Marking()
     nouns: Nouns = field(default_factory=Nouns)
     notes: tuple[Note, ...] = ()
+    is_far_fetched: bool = False  # no reading is plausible, so another sheet comes first
     # While any is open, the plan holds the likeliest answer.
     layout_questions: tuple[Problem, ...] = ()
     value_questions: tuple[Problem, ...] = ()

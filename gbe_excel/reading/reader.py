@@ -17,6 +17,7 @@ from gbe_excel.reading.attempt import Attempt, blaming
 from gbe_excel.reading.opened import Opened, open_source
 from gbe_excel.reading.sources.files import Source
 from gbe_excel.reading.sources.limits import Limits
+from gbe_excel.reading.values.numbers import sure_mark
 from gbe_excel.reading.wording import listed, quoted
 
 
@@ -25,6 +26,7 @@ class Reading:
     ratings: Ratings
     provenance: Provenance
     marked: tuple[str, str] | None  # the critic and movie that the source itself asks about
+    explained: tuple[str, str] | None = None  # those that the options ask about, as the result calls them
     saved: Saved | None = None  # if the source is one of our results
     file: Source | None = None  # if it is a single file
 
@@ -46,7 +48,11 @@ def read(
         if problems := request.problems(attempt):
             raise InputError(*problems)
         found, file = attempt.whole.found, request.sources[0].file if len(request.sources) == 1 else None
-        return Reading(found.ratings, request.provenance(attempt), found.marked, request.saved, file)
+        told, explained = (
+            request.provenance(attempt),
+            found.as_shown(*options.explain) if options.explain else None,
+        )
+        return Reading(found.ratings, told, found.marked, explained, request.saved, file)
     finally:
         for opened in request.sources:
             opened.release()
@@ -83,6 +89,7 @@ class Request:
         if not first.sheet_called(self._defaults.get("sheet", "")):
             self._defaults.pop("sheet", None)
         self._dropped: list[str] = []
+        self._mark = ""  # taken to mean "not rated" without a question
 
     @property
     def options(self) -> Options:
@@ -102,6 +109,12 @@ class Request:
                 return self.attempt()
             raise
         first, cell_range = attempt.parts[0], attempt.options.range
+        is_open = (attempt.faults or attempt.value_questions) and not (
+            self.saved or self._mark or attempt.options.scale
+        )
+        if mark := is_open and sure_mark(first.found.said, first.plan.marking.scale):
+            self._explicit, self._mark = self._explicit.answered({"missing": [mark]}), mark
+            return self.attempt()
         if (
             cell_range
             and "$" not in cell_range
@@ -129,6 +142,9 @@ class Request:
         if self._dropped:
             text = f"What was said before of the {listed(self._dropped).replace('_', ' ')} no longer fits."
             notes.append(Note("Earlier answers", text, matters=True))
+        if self._mark:
+            text = f'{quoted(self._mark)} is no step of the scale, and was taken to mean "not rated".'
+            notes.append(Note("Conversion", text, matters=True))
         answers = answers_of(attempt.parts[0], attempt.options)
         if self.saved and self.reads_ours:  # those given for the source that this result was made from
             wording = {name: answers[name] for name in answers.keys() & {"nouns", "anonymous"}}

@@ -28,7 +28,7 @@ def listed(items: Sequence[str], total: int | None = None, most: int = MOST_NAME
     """The first items, then a count of the rest."""
     shown = list(items[:most])
     rest = (len(items) if total is None else total) - len(shown)
-    return joint.join(shown) + f"{joint.lstrip(',')}and {rest:,} more" * bool(rest)
+    return joint.join(shown) + f"{joint.lstrip(', +') or ' '}and {rest:,} more" * bool(rest)
 
 
 def column_name(number: int, header: str) -> str:

@@ -5,6 +5,7 @@ import io
 import re
 import zipfile
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ import pytest
 import xlsxwriter
 
 from gbe_excel.core.stored import MOST_LIST_ROWS
-from gbe_excel.errors import InputError
+from gbe_excel.errors import InputError, Problem
 from gbe_excel.options import Options
 from gbe_excel.reading import Reading, read
 
@@ -137,6 +138,13 @@ class Files:
             assert "--" not in problem.message
         return caught.value
 
+    def problems(self, content: Rows | str | bytes | Path, **options: Any) -> list[Problem]:
+        """Without the choice that only opens a second round."""
+        return [
+            replace(problem, choices=tuple(c for c in problem.choices if c.options != {"layout": "ask"}))
+            for problem in self.refusal(content, **options).problems
+        ]
+
     def settled(self, content: Rows | str | bytes | Path, rounds: int = 2, **given: Any) -> Reading:
         """The reading that the likeliest choice of every question leads to."""
         path, options = self.save(content), Options(**given)
@@ -150,7 +158,7 @@ class Files:
 
     def answers(self, content: Rows | str | bytes | Path) -> list[Reading]:
         """The reading that each choice of the file's one question leads to."""
-        (problem,) = self.refusal(content).problems
+        (problem,) = self.problems(content)
         answered = [Options().answered(choice.options) for choice in problem.choices]
         return [read(self.save(content), options, MOST_LIST_ROWS) for options in answered]
 

@@ -22,7 +22,12 @@ CIDERS = ["Dry", "Sweet", "Cloudy", "Vintage Oak"]
 
 
 def offered(error):
-    return [choice.options for problem in error.problems for choice in problem.choices]
+    return [
+        choice.options
+        for problem in error.problems
+        for choice in problem.choices
+        if choice.options != {"layout": "ask"}
+    ]
 
 
 def marks(count, low, high):
@@ -76,13 +81,13 @@ def test_things_under_name_or_id_with_people_across_are_asked_about(files, corne
 
 
 def test_a_column_that_text_sets_apart_is_asked_about(files):
-    (problem,) = files.refusal(with_column(wide(), "Osztály", [2, 4, 1, 3, 1], at=0)).problems
+    (problem,) = files.problems(with_column(wide(), "Osztály", [2, 4, 1, 3, 1], at=0))
     assert (problem.cells, problem.choices[0].options) == (("A1",), {"ignore": ("Osztály",)})
 
 
 def test_a_column_by_which_the_rows_are_grouped_is_asked_about(files):
     rows = with_column(wide(), "Csoport", [1, 1, 1, 2, 2, 2, 3, 3], at=1)
-    assert files.refusal(rows).problems[0].cells == ("B1",)
+    assert files.problems(rows)[0].cells == ("B1",)
     assert ratings_of(files.settled(rows)) == RATINGS
 
 
@@ -142,7 +147,7 @@ def test_both_ends_of_the_scale_have_one_type(files, spell, shown):
 
 def test_no_total_is_offered_of_scores_on_unlike_scales(files):
     rows = with_column(long(("Critic", "Movie", "Taste")), "Strength", [40, 85, 60, 95, 55])
-    (problem,) = files.refusal(rows).problems
+    (problem,) = files.problems(rows)
     assert problem.cells == ("C1", "D1")
     assert not any("total" in choice.label for choice in problem.choices)
 

@@ -204,7 +204,7 @@ def test_a_second_grid_of_a_form_is_asked_about(files):
     rows = [["Name", *(f"Rate each movie [{movie}]" for movie in MOVIES)], *wide()[1:]]
     for genre in ("Action", "Comedy"):
         rows = with_column(rows, f"How much do you like each genre? [{genre}]", [4, 2, 5])
-    assert files.ratings(rows, **files.refusal(rows).problems[0].choices[0].options) == RATINGS
+    assert files.ratings(rows, **files.problems(rows)[0].choices[0].options) == RATINGS
 
 
 @pytest.mark.parametrize(
@@ -362,7 +362,7 @@ def test_names_are_tidied_but_stay_text(files):
 
 
 def test_a_name_has_a_limit(files):
-    assert files.refusal(with_cell(wide(), "A3", "x" * 1001)).problems[0].cells == ("A3",)
+    assert files.problems(with_cell(wide(), "A3", "x" * 1001))[0].cells == ("A3",)
 
 
 @pytest.mark.parametrize(
@@ -408,7 +408,7 @@ def test_the_title_is_what_changes_in_a_question(text, wording, movies):
 
 @pytest.mark.parametrize("corner", [None, "Name", "Kdo"])
 def test_the_look_of_names_alone_turns_no_grid(text, corner):
-    likeliest, other = text.refusal(transposed(corner)).problems[0].choices
+    likeliest, other = text.problems(transposed(corner))[0].choices
     assert likeliest.label.endswith("(8 critics × 4 movies, 24 ratings)")
     assert other.label.endswith("(4 critics × 8 movies, 24 ratings)")
     assert text.ratings(transposed(corner), **likeliest.options) == RATINGS

@@ -29,9 +29,8 @@ from tests.reading.files import (
 HEADER, *BODY = wide()
 UNNAMED = [row[1:] for row in wide()]
 GIVEN = [[value for value in row if value] for row in SURVEY.values()]
-TITLES = [
-    f"{first} {second}" for first in ("Quiet", "Long", "Cold") for second in ("Road", "River", "Winter")
-]
+TITLES = ["Quiet Road", "Long River", "Cold Winter", "Blue Harbour", "Night Ferry", "Paper Moons"]
+TITLES += ["Iron Garden", "Salt Marsh", "Red Orchard"]
 MARKS = [3, 5, 4, 2, 4, 5, 1, 3, 4]
 
 
@@ -81,7 +80,7 @@ def test_a_total_of_several_columns(files):
 
 def test_numbered_tasters_and_samples_in_an_unknown_language(text):
     rows = [[1 + n // 4, 1 + n % 4, 1 + n % 5, 1 + n % 3] for n in range(24)]
-    choices = text.refusal([["Kostaja", "Naute", "Maku", "Tuoksu"], *rows]).problems[0].choices
+    choices = text.problems([["Kostaja", "Naute", "Maku", "Tuoksu"], *rows])[0].choices
     assert ("Kostaja", "Naute", "Maku") in [choice.options.get("columns") for choice in choices]
 
 
@@ -169,7 +168,7 @@ def test_a_row_of_any_formula(text):
 )
 def test_a_column_unlike_the_rest_is_asked_about_whatever_its_header(text, header, values):
     rows = with_column(with_column(survey(), header, values, 0), "Timestamp", TIMES, 0)
-    assert text.refusal(rows).problems[0].choices[0].options == {"ignore": (header,)}
+    assert text.problems(rows)[0].choices[0].options == {"ignore": (header,)}
 
 
 def test_a_movie_that_everyone_saw_is_no_question(text):
@@ -189,7 +188,7 @@ def test_seventy_like_columns_are_one_question(text):
     rows = [["Name", *(f"Rate each movie [{movie}]" for movie in MOVIES)], *BODY]
     for number in range(70):
         rows = with_column(rows, f"How important is each? [Aspect {number}]", [4, 2, 5])
-    (problem,) = text.refusal(rows).problems
+    (problem,) = text.problems(rows)
     assert len(problem.choices) == 2 and len(problem.message) < 400
 
 
@@ -290,7 +289,7 @@ def test_a_club_log_under_an_unknown_header_is_asked_about(text):
 
 def test_the_layout_is_asked_before_the_values(text):
     rows = [[value or 0 for value in row] for row in transposed("Kdo")]
-    (problem,) = text.refusal(rows).problems
+    (problem,) = text.problems(rows)
     assert "layout" in problem.choices[0].options
     assert ratings_of(text.settled(rows)) == RATINGS
 
@@ -342,7 +341,8 @@ def test_a_few_zeros_among_many_marks_get_a_note(text):
 
 def test_no_choice_stretches_the_scale_to_a_slip(text):
     rows = with_cell(with_cell(with_cell(wide(), "B2", 120), "C3", 44), "D4", 55)
-    assert not any(problem.choices for problem in text.refusal(rows).problems)
+    (reading,) = text.answers(rows)
+    assert (reading.ratings.scale, len(reading.ratings)) == ((1, 5), len(RATINGS) - 3)
 
 
 def test_hidden_lines_are_counted_and_said_to_be(book):
@@ -494,7 +494,7 @@ def test_sales_are_not_taken_for_ratings(text):
         for n, shop in enumerate(TITLES[:5])
         for k, movie in enumerate(MOVIES)
     ]
-    assert text.refusal([["Shop", "Product", "Units"], *rows]).problems[0].choices
+    assert text.problems([["Shop", "Product", "Units"], *rows])[0].choices
 
 
 def test_a_movie_with_one_rating_far_down_is_not_empty(text):

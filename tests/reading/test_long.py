@@ -103,7 +103,7 @@ def test_movielens_files(text, separator):
 
 
 def test_three_bare_columns_of_small_numbers_are_asked_about(files):
-    as_long, _ = files.refusal(BY_ID).problems[0].choices
+    as_long, *_ = files.problems(BY_ID)[0].choices
     assert files.ratings(BY_ID, **as_long.options) == NUMBERED
 
 
@@ -179,8 +179,11 @@ def test_a_name_written_once_holds_for_the_rows_below(files):
 
 
 def test_a_rating_needs_a_movie_but_not_a_name(files):
-    assert files.refusal(with_cell(long(), "B3", None)).problems[0].cells == ("B3",)
-    assert files.ratings(with_cell(long(), "A3", None))["Row 3", "Barbie"] == 3
+    assert files.problems(with_cell(long(), "B3", None))[0].cells == ("B3",)
+    reading = files.read(with_cell(with_cell(long(), "A3", None), "A7", None))
+    assert reading.ratings.critics == [*CRITICS, "(no name)"]
+    assert ratings_of(reading)["(no name)", "Barbie"] == 3
+    assert "2 in all" in notes_of(reading, "No name")[0]
 
 
 @pytest.mark.parametrize("header", ["Email Address", "User"])
@@ -202,7 +205,7 @@ def test_two_rating_columns_are_asked_about(files):
 def test_ratings_in_words_of_ones_own(files):
     words = dict(enumerate(["Yuck", "Meh", "Alright", "Nice", "Wow"], 1))
     rows = [long()[0], *([critic, movie, words[rating]] for critic, movie, rating in BODY)]
-    assert sorted(files.refusal(rows).problems[0].unknown_words) == sorted(words.values())
+    assert sorted(files.problems(rows)[0].unknown_words) == sorted(words.values())
     assert files.ratings(rows, word={word: number for number, word in words.items()}) == RATINGS
 
 

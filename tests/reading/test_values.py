@@ -98,7 +98,7 @@ def test_spellings_of_not_rated(text, unrated):
     ],
 )
 def test_anything_else_is_named(files, slip):
-    (problem,) = files.refusal(with_cell(wide(), "C3", slip)).problems
+    (problem,) = files.problems(with_cell(wide(), "C3", slip))
     assert problem.cells == ("C3",)
     assert f'C3 (critic "Bao", movie "Dune"): "{slip}"'.lower() in problem.message.lower()
     assert [word.lower() for word in problem.unknown_words] == [str(slip).lower()]
@@ -106,7 +106,7 @@ def test_anything_else_is_named(files, slip):
 
 @pytest.mark.parametrize("stray", [44, 6, 10, 0.5, -3, 5.5, 1e30, 1e200, "-1e308", "8/10", "4/10"])
 def test_a_stray_is_a_typing_error(files, stray):
-    (problem,) = files.refusal(with_cell(wide(), "C3", stray)).problems
+    (problem,) = files.problems(with_cell(wide(), "C3", stray))
     assert problem.cells == ("C3",)
     assert "off the scale of 1 to 5" in problem.message
 
@@ -140,14 +140,14 @@ def test_all_problems_come_in_one_go(book):
 
 
 def test_ten_offenders_are_named_and_the_rest_counted(files):
-    (problem,) = files.refusal(wide(lambda rating: rating + 5), scale=(1, 5)).problems[:1]
+    (problem,) = files.problems(wide(lambda rating: rating + 5), scale=(1, 5))[:1]
     assert len(problem.cells) == 10
     assert problem.message.endswith("and 14 more")
 
 
 def test_words_of_ones_own(files):
     words = ["Yuck", "Meh", "Good", "Nice", "Wow"]
-    (problem,) = files.refusal(wide(steps(*words), "Pfft")).problems
+    (problem,) = files.problems(wide(steps(*words), "Pfft"))
     assert sorted(problem.unknown_words) == sorted([*words, "Pfft"])
     assert "--word" in problem.hint
     numbers = {word.upper(): number for number, word in enumerate(words, 1)}
@@ -201,11 +201,12 @@ def test_a_scale_can_be_set(files):
 
 
 @pytest.mark.parametrize("code", [0, -1, 6, 9, 99, -99, 999])
-def test_a_number_that_may_mean_unseen_is_asked_about(files, code):
-    readings = files.answers(wide(unrated=code))
-    assert RATINGS in map(ratings_of, readings)
-    # Only a number next to the scale may be one more step of it.
-    assert any(len(reading.ratings) == 32 for reading in readings) == (code in (0, -1, 6))
+def test_only_a_code_that_could_be_a_rating_is_asked_about(files, code):
+    rows = wide(unrated=code)
+    is_step = code in (0, 6, 9)
+    reading = files.answers(rows)[-(code == 6)] if is_step else files.read(rows)
+    assert ratings_of(reading) == RATINGS
+    assert any(note.matters and "not rated" in note.text for note in reading.provenance.notes) != is_step
 
 
 def test_zero_and_minus_one_together(files):
@@ -215,7 +216,7 @@ def test_zero_and_minus_one_together(files):
 
 def test_one_critic_on_another_scale_does_not_change_everyones(files):
     rows = with_column(transposed(), "Ivo", [8, 9, 10, 7])
-    (problem,) = files.refusal(rows).problems
+    (problem,) = files.problems(rows)
     assert files.ratings(rows, **problem.choices[0].options) == RATINGS
 
 
@@ -251,11 +252,11 @@ def test_the_first_question_mark_is_marked(files):
 
 @pytest.mark.parametrize("date", [datetime.date(2026, 4, 5), "5-Apr"])
 def test_a_rating_that_became_a_date(files, date):
-    assert "date" in files.refusal(with_cell(wide(), "C3", date)).problems[0].message
+    assert "date" in files.problems(with_cell(wide(), "C3", date))[0].message
 
 
 def test_every_rating_became_a_date(files):
-    (problem,) = files.refusal(wide(lambda rating: datetime.date(2026, rating, 5))).problems
+    (problem,) = files.problems(wide(lambda rating: datetime.date(2026, rating, 5)))
     assert "24 cells holding a date" in problem.message
 
 

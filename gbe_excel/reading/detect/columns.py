@@ -4,11 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from itertools import groupby, pairwise
-from statistics import median
+from statistics import fmean, median
 
 import numpy as np
 
 from gbe_excel.reading import vocabulary as v
+from gbe_excel.reading.detect.blocks import numbered_series
 from gbe_excel.reading.detect.headings import ID_TOPICS, NAME_TOPICS, Topic, heading
 from gbe_excel.reading.detect.profile import ENOUGH_ROWS, Column, usual_top
 from gbe_excel.reading.detect.table import IGNORED, Table
@@ -25,18 +26,20 @@ _ABOUT_ONESELF = re.compile(
     r"(?!.* [A-Z][a-z]).*\b(are you|your(?! (rating|score|opinion|view|impression)))\b.*\?"
 )
 _UNLIKELY = 0.001
+_RELATED = 0.2
 
 
 class Usual:
     """What is usual among a grid's columns, against which each one is judged."""
 
     def __init__(self, table: Table) -> None:
-        self.titles = table.titles
+        self.titles, self.branches = table.titles, table.branches
         columns = [column for column in table.columns if column not in table.ignored]
         self.top = table.options.scale[1] if table.options.scale else usual_top(columns)
         self.rated = rated = [column for column in columns if column.is_rated and not column.heading.is_exact]
         worded = [column for column in columns if _is_worded(column) and not column.heading.is_exact]
-        self.has_own_words = len(worded) > max(1, len(rated) / 2)
+        self.series = _series([column for column in rated if column.high > 1])
+        self.has_own_words = len(worded) > max(1, len(rated) / 2, 2 * len(rated) * bool(self.series))
         self.has_standard_words = self._most(lambda column: column.words > 0)
         self.asks_plainly = self._most(lambda column: is_question(column.header))
         self.has_zeros = any(column.low == 0 and column.high > 1 for column in rated)
@@ -51,7 +54,6 @@ class Usual:
         self.question = max(questions, key=lambda text: (_bearing(text), questions[text]), default="")
         self._asked = {title.text for title in self.titles if title.question == self.question}
         self.quiz_questions = _quiz_questions(columns)
-        self.series = _series([column for column in rated if column.high > 1])
 
     def _most(self, holds: Callable[[Column], bool]) -> bool:
         spread = self.rated[:: 1 + len(self.rated) // 200]
@@ -63,6 +65,8 @@ class Usual:
 
     def is_other_question(self, column: Column) -> bool:
         title = self.titles[column.position]
+        if column in self.branches:
+            return False
         if title.question == self.question:
             return not (title.question or self.asks_plainly) and is_question(column.header)
         if title.question:
@@ -87,12 +91,12 @@ def _quiz_questions(columns: list[Column]) -> set[Column]:
 
 
 def _series(rated: list[Column]) -> range:
-    """The positions of a long run of headers that share a word, as Judge 1 to Judge 60 do, if most do."""
+    """The positions of the like headers, if most are: Judge 1 to Judge 4, or many that share a word."""
     uses = Counter(word for column in rated[:300] for word in column.heading.words - v.TITLE_WORDS)
     word, count = uses.most_common(1)[0] if uses else ("", 0)
-    members = [column.position for column in rated if word in column.heading.words]
-    is_run = count >= 10 and 2 * len(members) > len(rated) and not word.isdigit()
-    return range(members[0], members[-1] + 1) if is_run else range(0)
+    members = [column.position for column in rated if word in column.heading.words and not word.isdigit()]
+    is_run = count >= 10 or 2 * len(numbered_series(rated[:300])) > max(5, len(rated))
+    return range(members[0], members[-1] + 1) if is_run and 2 * len(members) > len(rated) else range(0)
 
 
 def _is_worded(column: Column) -> bool:
@@ -213,14 +217,35 @@ def _has_another_step(column: Column, usual: Usual) -> bool:
     return is_alone and column.fractions > 1 and 4 * column.fractions >= column.filled
 
 
-def _has_another_fill(column: Column, usual: Usual) -> bool:
-    """Nobody skipped it, though the columns beyond have gaps, and it does not rise and fall with them."""
-    is_full = column.filled == column.rows >= ENOUGH_ROWS and column.numbers
-    if not is_full or (usual.fullest / column.rows) ** column.rows > _UNLIKELY:
+def _is_odd_one_out(column: Column, usual: Usual) -> bool:
+    """It stands at an edge, and differs from the rest in two ways. Any film may differ in one."""
+    if column not in (*usual.rated[:2], *usual.rated[-2:]) or len(usual.rated) < 4 or column.numbers < 6:
         return False
-    gapped = [other for other in usual.rated[:200] if other.filled < other.rows]
-    is_at_edge = gapped and not gapped[0].position < column.position < gapped[-1].position
-    return bool(is_at_edge) and column.is_unrelated_to(gapped)
+    others = [other for other in usual.rated[:200] if other is not column]
+    theirs = column.sample.numbers[:, [other.position for other in others]]
+    as_low = (theirs <= column.high).sum() / max(1, np.isfinite(theirs).sum())
+    relation = column.relation_to(others)
+    signs = (
+        column.filled == column.rows and (usual.fullest / column.rows) ** column.rows < _UNLIKELY,
+        column.high <= 0.6 * usual.high and as_low**column.numbers < _UNLIKELY,
+        column.low == 0 and fmean(other.low > 0 for other in others) >= 0.75,
+        fmean(_shape(other.header) == _shape(column.header) for other in others) < 0.15
+        and len({_shape(other.header) for other in others[2:-2]}) < 2,
+        relation < _RELATED,
+        relation < _RELATED / 2
+        and column.numbers >= 2 * ENOUGH_ROWS
+        and _usual_relation(others) > 2 * _RELATED,
+    )
+    return sum(signs) > 1
+
+
+def _shape(header: str) -> tuple[bool, bool]:
+    return header[:1].islower(), header.count(" ") > 1
+
+
+def _usual_relation(columns: list[Column]) -> float:
+    """To be unrelated means something only where most of the others rise and fall together."""
+    return float(np.quantile([column.relation_to(columns) for column in columns[:9]], 0.3))
 
 
 def _is_sorted_by(column: Column, usual: Usual) -> bool:
@@ -250,10 +275,10 @@ _DOUBTS: tuple[tuple[Callable[[Column, Usual], bool], str], ...] = (
     ),
     (lambda column, usual: usual.has_headers and not column.header, "it has no header"),
     (lambda c, usual: c.heading.says(*NAME_TOPICS) and c.repeats, "its header suggests names or codes"),
-    (_is_outside_series, "it stands outside a long series of like columns"),
+    (_is_outside_series, "it stands outside a series of like columns"),
     (_has_another_range, "its numbers cover another range than the rest"),
     (_has_another_step, "it alone holds fractions"),
-    (_has_another_fill, "it has no gaps, and is unrelated to the rest"),
+    (_is_odd_one_out, "it stands at an edge, and behaves unlike the rest"),
     (_is_sorted_by, "the rows are grouped by it"),
 )
 
@@ -288,16 +313,14 @@ def _is_borne_out(column: Column, usual: Usual, plain: list[Column]) -> bool:
     if len(plain) < 3 or _is_worded(column):
         return False
     if usual.is_other_question(column) and _ABOUT_ONESELF.fullmatch(column.header):
-        return column.high <= usual.top / 2 or column.is_unrelated_to(plain)
+        return column.high <= usual.top / 2 or column.relation_to(plain) < _RELATED
     is_set_apart = _is_detail(column, usual) or _is_outside_series(column, usual)
     if is_set_apart and column.computed and not any(other.computed for other in plain):
         return True
     if column.filled < 5 * ENOUGH_ROWS or not (is_set_apart or _has_another_range(column, usual)):
         return False
-    # To be unrelated means something only where the others rise and fall together.
-    loners = sum(c.is_unrelated_to([other for other in plain if other is not c]) for c in plain[:9])
     is_lower = all(column.low < other.low for other in plain)
-    return is_lower or (3 * loners < len(plain[:9]) and column.is_unrelated_to(plain))
+    return is_lower or column.relation_to(plain) < _RELATED <= _usual_relation(plain)
 
 
 def _set_apart(left: list[Column], found: dict[Column, Finding]) -> list[Column]:

@@ -80,6 +80,8 @@ def end_of_table(body: Cells, header_rows: Cells, answer_columns: Flags) -> tupl
         rows = rows[known[body.codes[rows]].sum(axis=1) > max(1, np.count_nonzero(header) / 2)]
         compared = answer_columns | known[body.codes[rows]]
         repeated[rows] |= ((body.codes[rows] == header) | ~compared).all(axis=1)
+        if not known.any() and len(header_rows) > 1:  # one that only numbers the columns
+            repeated[:-1] |= (body.codes[:-1] == header).all(axis=1)
         # The same headers in another order, or with others among them, start a table of their own.
         size = min([size, *rows[~repeated[rows] & (rows > 0)][:1].tolist()])
     if answer_columns.any():

@@ -1,19 +1,22 @@
 """The plan for a table with critics along one side and movies along the other."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from gbe_excel.core.nouns import Noun, Nouns
 from gbe_excel.core.provenance import Note
 from gbe_excel.errors import Choice, Problem
 from gbe_excel.options import NO_COLUMN
-from gbe_excel.reading.detect import refusals
+from gbe_excel.reading.detect.blocks import crossed
 from gbe_excel.reading.detect.columns import Usual, judge_columns
 from gbe_excel.reading.detect.headings import nouns_in
+from gbe_excel.reading.detect.keys import Keys
 from gbe_excel.reading.detect.profile import Column
 from gbe_excel.reading.detect.rows import UNUSED, judge_rows, row_name
-from gbe_excel.reading.detect.sides import likely_layouts, name_columns, reads_like_sentences, shared_noun
+from gbe_excel.reading.detect.sides import likely_layouts, name_columns, shared_noun
 from gbe_excel.reading.detect.table import IGNORED, Table
+from gbe_excel.reading.detect.titles import Title
 from gbe_excel.reading.detect.worked_out import Finding
 from gbe_excel.reading.lines import shortened
 from gbe_excel.reading.names import is_private, joined_texts, same_name_key
@@ -21,6 +24,7 @@ from gbe_excel.reading.plan import NO_RATINGS, NameColumns, NoRatingsError, Plan
 from gbe_excel.reading.wording import MOST_NAMED, a, listed, notes_of_a_kind, quoted
 
 _MOST_GROUPS = 4
+_BOTH_WAYS = ("wide", "transposed")
 
 
 class _Doubt(NamedTuple):
@@ -32,29 +36,100 @@ class _Doubt(NamedTuple):
     cell: str = ""
 
 
-def plan_grid(table: Table, hides_addresses: bool) -> Plan:
-    usual = Usual(table)
-    findings = judge_columns(table, usual)
-    rated = [column for column in table.columns if column not in findings or not findings[column].is_sure]
-    spare = [column for column in findings if findings[column].is_sure and column not in table.ignored]
-    first_rated = next((column.position for column in rated if column.filled), len(table.columns))
-    named_by = name_columns(table, spare, first_rated, hides_addresses)
-    rated = [column for column in rated if column not in named_by]
-    if not table.body.codes[:, [column.position for column in rated]].any():
-        raise NoRatingsError(
-            f"{NO_RATINGS} No column holds numbers on a rating scale, stars or rating words."
-        )
-    refusals.refuse_unattributed(table, named_by, rated)
+class Grid:
+    """The table seen as a grid: its columns of ratings, those of names, and the rest."""
 
-    asked = table.options.layout
-    layouts = [asked] if asked else likely_layouts(table, named_by, spare, rated)
-    nouns = _nouns(table, named_by, rated, layouts[0])
-    questions = list(_layout_question(table, named_by, rated, layouts))
-    questions += _criterion_question(table, [column for column in rated if column not in findings])
-    if layouts[0] == "wide" and table.options.names is None and any(map(reads_like_sentences, named_by)):
-        named_by = []
-    row_findings = judge_rows(table, named_by, rated, usual.top)
-    return settle_grid(table, layouts[0], named_by, findings, row_findings, nouns, questions, spare)
+    def __init__(self, table: Table, keys: Keys, hides_addresses: bool) -> None:
+        self.table, self.keys, self.usual = table, keys, Usual(table)
+        self.findings = findings = judge_columns(table, self.usual)
+        rated = [column for column in table.columns if column not in findings or not findings[column].is_sure]
+        self.spare = [c for c in findings if findings[c].is_sure and c not in table.ignored]
+        first_rated = next((column.position for column in rated if column.filled), len(table.columns))
+        self.named_by = name_columns(table, self.spare, first_rated, hides_addresses)
+        self.rated = [column for column in rated if column not in self.named_by]
+        self.has_ratings = bool(table.body.codes[:, [column.position for column in self.rated]].any())
+        is_open = len(self.named_by) == 1 and table.options.names is None
+        self.recurring_names = [c for c in self.named_by if is_open and 2 * c.distinct <= c.filled > 5]
+        self.has_sentences = is_open and self.named_by[0].reads_like_sentences
+
+    @cached_property
+    def layouts(self) -> list[str]:
+        if self.table.options.layout in _BOTH_WAYS or not self.has_ratings:
+            return [self.table.options.layout or "wide"]
+        return likely_layouts(self.table, self.named_by, self.spare, self.rated)
+
+    def plan(self) -> Plan:
+        if not self.has_ratings:
+            raise NoRatingsError(
+                f"{NO_RATINGS} No column holds numbers on a rating scale, stars or rating words."
+            )
+        table, layout, questions = self.table, self.layouts[0], []
+        if len(self.layouts) > 1:
+            message = "Who gave the ratings: the rows, or the columns?"
+            questions.append(Problem(message, table.header_cells(*self.named_by), tuple(self.choices())))
+        plain = [c for c in self.rated if c not in self.findings and c not in table.included]
+        if not table.options.range and (criteria := crossed(plain)):
+            questions.append(self._which_criterion(criteria))
+        named_by = [] if layout == "wide" and self.has_sentences else self.named_by
+        row_findings = judge_rows(table, named_by, self.rated, self.usual.top)
+        nouns = self._nouns(layout)
+        return settle_grid(table, layout, named_by, self.findings, row_findings, nouns, questions, self.spare)
+
+    def _nouns(self, layout: str) -> Nouns:
+        titles = [self.table.titles[column.position] for column in self.rated[:60]] or [Title("")]
+        corner = [column.header for column in self.named_by if column.heading.is_exact]
+        down = [*corner, shared_noun(self.named_by[0].examples if self.named_by else [])]
+        across = [shared_noun([title.text for title in titles]), titles[0].question]
+        critics, movies = (across, down) if layout == "transposed" else (down, across)
+        return nouns_in(critics, movies, self.table.options.nouns)
+
+    def _keys(self, columns: list[Column]) -> tuple[str, ...]:
+        return shortened(list(map(self.table.key, columns)), [column.number for column in columns])
+
+    def _only(self, block: list[Column], among: list[Column]) -> dict[str, tuple[str, ...]]:
+        lines = {
+            "ignore": [column for column in among if column not in block],
+            "include": [column for column in block if column in self.findings or crossed(block)],
+        }
+        return {name: self._keys(columns) for name, columns in lines.items() if columns}
+
+    def _shown(self, block: list[Column]) -> str:
+        return listed([quoted(column.header or column.name, 30) for column in block], most=2)
+
+    def _which_criterion(self, criteria: list[list[Column]]) -> Problem:
+        columns = [column for column in self.rated if any(column in block for block in criteria)]
+        choices = [
+            Choice(f"Only {self._shown(block)}", self._only(block, columns)) for block in criteria[:12]
+        ]
+        choices.append(Choice("Each of these columns counts by itself", {"include": self._keys(columns)}))
+        message = "Each thing was rated on several criteria. Which is the rating?"
+        return Problem(message, self.table.header_cells(*columns[:MOST_NAMED]), tuple(choices))
+
+    def choices(self, block: list[Column] | None = None, *, both_ways: bool = False) -> list[Choice]:
+        """To read the grid, or just a block of its columns; the likelier way round first."""
+        if not (columns := block or self.rated):
+            return []
+        plain = next((column for column in columns if column not in self.findings), columns[0])
+        both_ways |= not block and (len(self.layouts) > 1 or bool(self.recurring_names))
+        names, found = self.named_by[:1], list[tuple[str, dict[str, str]]]()
+        for layout in sorted(_BOTH_WAYS, key=lambda way: way != self.layouts[0])[: 1 + both_ways]:
+            critic, told = a(self._nouns(layout).critic), {"layout": layout}
+            if layout == "transposed":
+                across = quoted(self.table.titles[plain.position].text or plain.name, 30)
+                further = next(iter(self.keys.completing(*names)), []) if self.recurring_names else []
+                told |= {"names": self.table.key(*names, *further)} if further else {}
+                found.append((f"Each column, such as {across}, is {critic}", told))
+                continue
+            is_doubted = self.recurring_names or self.has_sentences
+            if is_doubted or not names:
+                found.append((f"Each row is {critic} without a name", told | {"names": NO_COLUMN}))
+            if names and names[0].examples and not self.recurring_names:
+                told |= {"names": self.table.key(*names)} if is_doubted else {}
+                found.append((f"Each row, such as {quoted(names[0].examples[0], 30)}, is {critic}", told))
+        only, lines = (
+            (f". Only {self._shown(block)} count", self._only(block, self.rated)) if block else ("", {})
+        )
+        return [Choice(label + only, {**told, **lines}) for label, told in found]
 
 
 def settle_grid(
@@ -101,73 +176,11 @@ def settle_grid(
         ratings={column.number: table.titles[column.position].text for column in rated},
         skipped_columns={column.number: skip(column) for column in findings},
         nouns=nouns,
+        joins_titles=layout == "wide" and bool(table.branches),
+        is_far_fetched=is_all_doubted,
         layout_questions=tuple(questions),
         **{"movies" if layout == "transposed" else "critics": names},
     )
-
-
-def _nouns(table: Table, named_by: list[Column], rated: list[Column], layout: str) -> Nouns:
-    titles = [table.titles[column.position] for column in rated[:60]]
-    corner = [column.header for column in named_by if column.heading.is_exact]
-    down = [*corner, shared_noun(named_by[0].examples if named_by else [])]
-    across = [shared_noun([title.text for title in titles]), titles[0].question]
-    critics, movies = (across, down) if layout == "transposed" else (down, across)
-    return nouns_in(critics, movies, table.options.nouns)
-
-
-def _layout_question(
-    table: Table, named_by: list[Column], rated: list[Column], layouts: list[str]
-) -> Iterator[Problem]:
-    column = named_by[0] if named_by else None
-    is_open = column is not None and table.options.names is None and len(named_by) == 1
-    recurs = column is not None and is_open and 2 * column.distinct <= column.filled > 5
-    if len(layouts) == 1 and (table.options.layout or not recurs):
-        return
-    is_no_name = column is not None and is_open and (recurs or reads_like_sentences(column))
-    down = quoted(column.examples[0], 30) if column and column.examples else "the rows"
-    across = quoted(table.titles[rated[0].position].text or rated[0].name, 30)
-    choices = []
-    for layout in ["wide", "transposed"] if recurs else layouts:
-        nouns = _nouns(table, named_by, rated, layout)
-        if layout == "transposed":
-            choices.append(Choice(f"Each column, such as {across}, is {a(nouns.critic)}", {"layout": layout}))
-        elif is_no_name or not column:
-            by_row = {"layout": layout, "names": NO_COLUMN}
-            choices.append(Choice(f"Each row is {a(nouns.critic)} without a name", by_row))
-        if layout == "wide" and column:
-            named = {"layout": layout} | ({"names": table.key(column)} if is_no_name else {})
-            choices.append(Choice(f"Each row, such as {down}, is {a(nouns.critic)}", named))
-    message = "Who gave the ratings: the rows, or the columns?"
-    if column and recurs:
-        message = f"The names in {column.name} come again and again. {message}"
-    hint = "For one rating a row, name the columns with --columns CRITIC MOVIE RATING." if recurs else ""
-    yield Problem(message, table.header_cells(*named_by), tuple(choices), hint=hint)
-
-
-def _criterion_question(table: Table, rated: list[Column]) -> Iterator[Problem]:
-    """Headers such as "Tea A - Aroma" put the same criteria to each thing, and only one is its rating."""
-    by_criterion: dict[str, dict[str, Column]] = {}
-    for column in rated:
-        thing, dash, criterion = column.header.rpartition(" - ")
-        if dash and column not in table.included:
-            by_criterion.setdefault(criterion, {})[thing] = column
-    crossed = [column for columns in by_criterion.values() for column in columns.values()]
-    things = {frozenset(columns) for columns in by_criterion.values()}
-    is_crossed = len(things) == 1 and len(crossed) > len(by_criterion) > 1
-    if not is_crossed or 2 * len(crossed) < len(rated) or table.options.range:
-        return
-    choices = [
-        Choice(
-            f"The rating is {quoted(criterion, 30)}",
-            {"ignore": tuple(table.key(column) for column in crossed if column not in columns.values())},
-        )
-        for criterion, columns in list(by_criterion.items())[:MOST_NAMED]
-    ]
-    choices.append(
-        Choice("Each of these columns counts by itself", {"include": tuple(map(table.key, crossed))})
-    )
-    message = "Each thing was rated on several criteria. Which is the rating?"
-    yield Problem(message, table.header_cells(*crossed[:MOST_NAMED]), tuple(choices))
 
 
 def _column_doubt(table: Table, column: Column, why: str) -> _Doubt:

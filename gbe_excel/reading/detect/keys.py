@@ -1,10 +1,11 @@
 """The columns that say whose rating a row holds, and of what: known by how their values recur together."""
 
-from functools import cache
+from functools import cache, cached_property
 from itertools import combinations, permutations
 
 import numpy as np
 
+from gbe_excel.core.ratings import Codes
 from gbe_excel.reading import vocabulary as v
 from gbe_excel.reading.detect.headings import CRITIC_TOPICS, ID_TOPICS, MOVIE_TOPICS, Topic
 from gbe_excel.reading.detect.profile import Column
@@ -36,11 +37,16 @@ class Keys:
         self._codes = table.body.codes[:_ROWS_EXAMINED]
         self.count = cache(self._count)
 
-    def _count(self, *columns: Column) -> tuple[int, int]:
-        """The different combinations of these columns' values, and the rows that have them all."""
+    def _uses(self, *columns: Column) -> Codes:
+        """How often each combination of these columns' values comes, in the rows that have them all."""
         codes = self._codes[:, [column.position for column in columns]]
         keys = np.sort(codes[codes.all(axis=1)] @ _MIXER ** np.arange(len(columns)))
-        return int(np.count_nonzero(np.diff(keys)) + bool(len(keys))), len(keys)
+        return np.diff(np.flatnonzero(np.diff(keys, prepend=0, append=0)))
+
+    def _count(self, *columns: Column) -> tuple[int, int]:
+        """The different combinations, and the rows."""
+        uses = self._uses(*columns)
+        return len(uses), int(uses.sum())
 
     def distinct(self, *columns: Column) -> int:
         return self.count(*columns)[0]
@@ -61,12 +67,23 @@ class Keys:
         pairs, rows = self.count(first, second)
         return pairs == rows >= max(12, 0.8 * self.distinct(first) * self.distinct(second))
 
-    def _candidates(self) -> list[Column]:
+    def are_balanced(self, first: Column, second: Column) -> bool:
+        """Every pair comes equally often, as when a panel tastes each wine in each of three sessions."""
+        pairs, rows = self.count(first, second)
+        sizes = self.distinct(first), self.distinct(second)
+        is_full = pairs == sizes[0] * sizes[1] > max(11, rows / 20) and min(sizes) > 2 and not rows % pairs
+        return is_full and np.ptp(self._uses(first, second)) == 0
+
+    @cached_property
+    def candidates(self) -> list[Column]:
+        """The columns that could name critics or movies, the likeliest first."""
         has_own_words = sum(2 * column.shared > column.filled for column in self.columns) > 2
 
         def could_be_key(column: Column) -> bool:
             if column.is_private or column.heading.topic in ID_TOPICS:
                 return True
+            if column.high <= 1 and column.filled < 0.9 * column.rows and not column.is_text:  # a tick
+                return False
             if column.is_dates or column.computed > 2 or column.heading.says(Topic.SUMMARY, Topic.RATING):
                 return False
             if column.heading.topic is Topic.DETAIL:  # a judge may rate schools or countries
@@ -80,21 +97,20 @@ class Keys:
         return [column for column in found if side_of(column) or column.distinct > 1][: 2 * _MOST_CANDIDATES]
 
     def pairs(self) -> list[tuple[Column, Column]]:
-        """Those that could be the critic and the movie, the likeliest first and each in column order."""
-        found = [c for c in self._candidates() if side_of(c) or c.repeats or self.uniqueness(c) < 1]
-        found = found[:_MOST_CANDIDATES]
-        pairs = [
-            (first, second)
-            for first, second in combinations(sorted(found, key=lambda column: column.position), 2)
-            if are_opposed(first, second) or self._is_pair(first, second)
-        ]
-        return sorted(pairs, key=lambda pair: self._merit(*pair), reverse=True)
+        """Those that behave as a critic and a movie do, the likeliest first and each in column order."""
+        found = [c for c in self.candidates if side_of(c) or c.repeats or self.uniqueness(c) < 1]
+        pairs = combinations(sorted(found[:_MOST_CANDIDATES], key=lambda column: column.position), 2)
+        likely = (pair for pair in pairs if are_opposed(*pair) or self._is_pair(*pair))
+        return sorted(likely, key=lambda pair: -self.merit(*pair))
 
     def _is_like_names(self, column: Column) -> bool:
-        return column.is_text or bool(side_of(column)) or column.heading.topic in ID_TOPICS or column.low > 10
+        is_labelled = bool(side_of(column)) or column.heading.topic in ID_TOPICS
+        return column.is_text or column.is_dates or is_labelled or column.low > 10
 
     def _is_pair(self, first: Column, second: Column) -> bool:
         """Both recur, neither follows from the other, and hardly any pair comes twice."""
+        if self.are_balanced(first, second) and not (_is_detail(first) or _is_detail(second)):
+            return True
         small = [c for c in (first, second) if not self._is_like_names(c) and c.high <= 10]
         if len(small) > 1 and first.distinct * second.distinct < _NEARLY_ALL * first.filled:
             return False
@@ -110,28 +126,42 @@ class Keys:
             return any(told) and first.is_text and second.is_text and bool(self.completing(first, second))
         return not small or not self.is_headed or self.are_crossed(first, second)
 
-    def _merit(self, first: Column, second: Column) -> tuple[object, ...]:
-        """The evidence for a pair, the weightiest first: structure, then headers, then the look of names."""
-        return (
-            not (_is_detail(first) or _is_detail(second)),
-            self.recurs(first) + self.recurs(second),
-            self.uniqueness(first, second) > 0.15,
-            abs(side_of(first) - side_of(second)),
-            -(first.is_private + second.is_private),
-            min(first.filled, second.filled) > 0.9 * first.rows,
-            sum(column.is_text or column.heading.topic in ID_TOPICS for column in (first, second)),
-            round(self.uniqueness(first, second), 1),
+    def merit(self, *names: Column) -> float:
+        """How much a critic and a movie, or one person's titles, look like people rating things."""
+        kept = self.distinct(*names) / len(self._codes)  # the rest are lost as repeats
+        look = sum(
+            (self._is_like_names(name) - name.is_private / 2 - name.reads_like_sentences) / 2
+            - 2 * _is_detail(name)
+            for name in names
         )
+        if len(names) == 1:
+            return 2 * kept + look + 1 + side_of(names[0])
+        first, second = names
+        is_designed = self.are_crossed(first, second) or self.are_balanced(first, second)
+        look -= 2 * sum(not (is_designed or self._is_like_names(name)) for name in names)
+        follows = any(self.determines(one, other) and not one.is_dates for one, other in permutations(names))
+        structure = 2 * kept + 2 * is_designed + 1.5 * (self.recurs(first) + self.recurs(second)) - follows
+        return structure + look + abs(side_of(first) - side_of(second))
 
-    def completing(self, *keys: Column) -> list[Column]:
-        """The columns that tell apart the rows of a repeated pair, as a round or a variety does."""
+    def completing(self, *keys: Column) -> list[list[Column]]:
+        """What tells apart the rows of a repeated pair: a round or a variety, or several such together."""
+        if self.uniqueness(*keys) > _NEARLY_ALL:
+            return []
         found = [
             column
             for column in self.columns[:40]
-            if column not in keys and column.repeats and not column.is_dates
-            if column.is_text or (column.is_whole and column.distinct < 5) or column.is_years
+            if column not in keys and column.repeats and column.filled > 0.9 * column.rows
+            if column.is_text or column.is_years or (column.is_whole and column.distinct < 13)
+            if column.heading.topic is not Topic.RATING
         ]
-        return [column for column in found if self.uniqueness(*keys, column) > 0.97][:3]
+        found.sort(key=lambda column: (not column.is_text, -self.uniqueness(*keys, column)))
+        if alone := [[column] for column in found if self.uniqueness(*keys, column) > _NEARLY_ALL]:
+            return alone[:3]
+        together: list[Column] = []
+        for column in found[:8]:
+            together += [column] * (self.distinct(*keys, *together, column) > self.distinct(*keys, *together))
+        is_shared = self.uniqueness(keys[-1], *together) <= 0.5  # among several critics
+        return [together] if is_shared and self.uniqueness(*keys, *together) > 0.97 else []
 
     def tells_namesakes_apart(self, name: Column, other: Column | None, *, is_movie: bool) -> Column | None:
         """An ID, an address, a year or an author that goes with the name, except for a few namesakes."""
@@ -140,6 +170,9 @@ class Keys:
         if is_movie:
             found += [c for c in self.columns if c.is_years and not c.heading.words & v.SEEN_WORDS]
             found += [c for c in self.columns if c.is_text and c.heading.words & v.MAKER_WORDS]
+            # A log numbers its entries in order. IDs in no order are those of a catalogue.
+            ids = [c for c in self.columns if c.heading.says(Topic.ID) and c.is_whole and not other]
+            found += [column for column in ids if not column.is_sorted]
         else:
             found += [c for c in self.columns if c.is_private and "@" in c.examples[0]]
         for column in found:
@@ -153,7 +186,7 @@ class Keys:
 
 
 def _is_detail(column: Column) -> bool:
-    return column.heading.topic is Topic.DETAIL and not column.is_private
+    return column.heading.topic is Topic.DETAIL and not (column.is_private or column.is_dates)
 
 
 def are_opposed(first: Column, second: Column) -> bool:

@@ -7,17 +7,18 @@ from typing import NamedTuple
 import numpy as np
 
 from gbe_excel.core.nouns import Nouns
-from gbe_excel.core.provenance import Note
 from gbe_excel.core.ratings import Flags, Floats
 from gbe_excel.errors import Choice, InputError, Problem
-from gbe_excel.options import NO_COLUMN
+from gbe_excel.options import ANY_COLUMN, NO_COLUMN
 from gbe_excel.reading import vocabulary as v
 from gbe_excel.reading.detect.headings import ID_TOPICS, heading, nouns_in
 from gbe_excel.reading.detect.keys import Keys
-from gbe_excel.reading.detect.profile import Column
+from gbe_excel.reading.detect.profile import Column, usual_top
+from gbe_excel.reading.detect.scores import parts_of
 from gbe_excel.reading.detect.table import IGNORED, Table
 from gbe_excel.reading.detect.worked_out import WORKED_OUT
 from gbe_excel.reading.plan import NO_RATINGS, NameColumns, NoRatingsError, Plan, Skip
+from gbe_excel.reading.values.scale import stated_in
 from gbe_excel.reading.values.spelling import CellCodes
 from gbe_excel.reading.wording import a, quoted
 
@@ -33,12 +34,25 @@ class Long(NamedTuple):
     scores: list[Column]
 
     def choice(self, label: str, table: Table) -> Choice:
-        columns = (table.key(*self.critic) or NO_COLUMN, table.key(*self.movie), table.key(*self.scores))
+        columns = (
+            table.key(*self.critic) or NO_COLUMN,
+            table.key(*self.movie),
+            table.key(*self.scores) or ANY_COLUMN,
+        )
         # Naming a column of addresses would show them.
         is_private = (
             any(c.is_private or c.is_dates for c in self.critic[:1]) and not table.options.keep_workbook
         )
         return Choice(label, {"columns": columns} | ({"anonymous": True} if is_private else {}))
+
+    def completed(self, keys: Keys) -> list["Long"]:
+        """With further columns in the movie's name, so that no critic rates one again and again."""
+        found = keys.completing(*self.critic, *self.movie)
+        return [
+            self._replace(movie=[*self.movie, *more], scores=scores)
+            for more in found
+            if (scores := [column for column in self.scores if column not in more])
+        ]
 
     def nouns(self, table: Table) -> Nouns:
         critics, movies = ([c.header for c in side if c.heading.is_exact] for side in self[:2])
@@ -48,15 +62,14 @@ class Long(NamedTuple):
 def as_asked(table: Table) -> Long:
     critic, movie, scores = table.options.columns or ()
     critics = [] if critic == NO_COLUMN and not table.find(critic) else table.find_joined(critic)
-    long = Long(critics, table.find_joined(movie), table.find_joined(scores))
+    parts = [] if scores == ANY_COLUMN and not table.find(scores) else table.find_joined(scores)
+    long = Long(critics, table.find_joined(movie), parts)
     if len({*long.critic, *long.movie, *long.scores}) < sum(map(len, long)):
         raise InputError("The critic, the movie and the rating must be different columns.")
     return long
 
 
-def plan_long(
-    table: Table, keys: Keys, long: Long, questions: tuple[Problem, ...], notes: list[Note]
-) -> Plan:
+def plan_long(table: Table, keys: Keys, long: Long) -> Plan:
     critics, movies, nouns = _name_columns(long.critic), _name_columns(long.movie), long.nouns(table)
     dates = _dates(keys)
     repeats = table.options.repeats or ("newest" if dates else "last")
@@ -80,7 +93,6 @@ def plan_long(
         raise NoRatingsError(NO_RATINGS)
     plan = table.plan(
         skipped_rows,
-        notes,
         layout="long",
         ratings={column.number: column.header for column in sorted(long.scores, key=lambda c: c.number)},
         critics=critics,
@@ -89,10 +101,20 @@ def plan_long(
         repeats=repeats,
         dates=dates.number if dates else None,
         fills_down=any(_is_written_once(table, side[0], long.scores[0]) for side in long[:2] if side),
+        out_of=_out_of(long.scores[0], table) if len(long.scores) == 1 else 0,
         nouns=nouns,
-        layout_questions=questions,
     )
     return replace(plan, value_questions=tuple(_repeats_question(table, keys, long, dates is not None)))
+
+
+def _out_of(score: Column, table: Table) -> float:
+    """The top of a typed total or average follows from that of its parts."""
+    parts, is_total = parts_of(score, table.columns)
+    if not parts:
+        return 0
+    tops = [stated_in([part.header])[1] or max(usual_top(parts), usual_top([part])) for part in parts]
+    # Marks out of 15 or 25 are not out of 100 each, but as a rule add up to it.
+    return (100 if score.high <= 100 < sum(tops) else sum(tops)) if is_total else max(tops)
 
 
 def _name_columns(side: list[Column]) -> NameColumns:
@@ -150,21 +172,19 @@ def _repeats_question(table: Table, keys: Keys, long: Long, has_dates: bool) -> 
     if table.options.repeats or len(names) < len(long.critic) + len(long.movie):
         return
     pairs, rows = keys.count(*names)
-    thirds = [c for c in keys.completing(*names) if c not in long.scores] if pairs < rows else []
+    thirds = long.completed(keys)
     has_more = any(c.repeats and not c.is_dates for c in keys.columns if c not in (*names, *long.scores))
     is_systematic = thirds or (not has_dates and (has_more or rows % pairs == 0))
     if rows - pairs < max(3, _MANY_REPEATS * rows) or not is_systematic:
         return
     nouns = long.nouns(table)
-    choices = [
-        long._replace(movie=[*long.movie, third]).choice(
-            f"{quoted(third.header or third.name, 30)} makes it another {nouns.movie.one}", table
-        )
-        for third in thirds
-    ]
+    choices = []
+    for third in thirds:
+        added = " + ".join(quoted(c.header or c.name, 30) for c in third.movie[len(long.movie) :])
+        choices.append(third.choice(f"{added} makes it another {nouns.movie.one}", table))
     ways = ("average", "newest") if has_dates else ("average", "last", "first")
     choices += [Choice(f"The {way} counts", {"repeats": way}) for way in ways]
     message = (
         f"In {rows - pairs:,} rows, {a(nouns.critic)} rates the same {nouns.movie.one} again. What counts?"
     )
-    yield Problem(message, table.header_cells(*thirds), tuple(choices))
+    yield Problem(message, table.header_cells(*(third.movie[-1] for third in thirds)), tuple(choices))

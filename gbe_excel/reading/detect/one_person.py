@@ -1,5 +1,7 @@
 """One person's export or log: titles and ratings, but nobody to say whose they are."""
 
+import numpy as np
+
 from gbe_excel.reading import vocabulary as v
 from gbe_excel.reading.detect.headings import Topic
 from gbe_excel.reading.detect.keys import Keys, naming_columns, side_of
@@ -16,10 +18,10 @@ def one_person(keys: Keys) -> Long | None:
     names = [
         column
         for column in keys.columns
-        if column.is_text and column.heading.topic in (Topic.MOVIE, Topic.NAME)
+        if column.is_text and (column.heading.topic in (Topic.MOVIE, Topic.NAME) or _may_be_title(column))
         if column.distinct > 0.6 * column.filled > column.rows / 4 and not column.heading.words & v.OWN_WORDS
     ]
-    title = max(names, key=lambda c: (c.heading.is_exact, c.heading.topic is Topic.MOVIE), default=None)
+    title = max(names, key=lambda c: (c.heading.is_exact, side_of(c) > 0, bool(side_of(c))), default=None)
     scores = [column for column in score_columns(keys, title) if column.is_rated] if title else []
     if not title or not scores or weight_of(scores[0]) < NAMED:
         return None
@@ -27,7 +29,16 @@ def one_person(keys: Keys) -> Long | None:
     named = [column for column in keys.columns if column.is_rated and weight_of(column) >= NAMED]
     if weight_of(score) == NAMED and not (len(scores) == len(named) == 1 and _has_movie_details(keys)):
         return None
-    if weight_of(score) < OWN:
+    by_hand = [column for column in named if column in scores and column.is_whole and column.distinct > 2]
+    if (
+        len(named) == 2
+        and len(by_hand) == 1
+        and all(c.heading.is_exact and c.is_in_tenths for c in named if c not in by_hand)
+    ):
+        scores = (
+            by_hand if by_hand[0].heading.is_exact and weight_of(score) < OWN else scores
+        )  # the other is the site's average
+    elif weight_of(score) < OWN:
         lines = [*on_its_scale(scores), score]
         cells = title.sample.take(columns=[column.position for column in lines])
         found = Lines(cells, usual_top(lines)).worked_out(lambda line: lines[line].heading, [len(lines) - 1])
@@ -42,11 +53,10 @@ def one_person(keys: Keys) -> Long | None:
     return Long([], naming_columns(keys, title, None, is_movie=True), scores)
 
 
-def nearly_a_row_each(keys: Keys, first: Column, second: Column, scores: list[Column]) -> Long | None:
-    """In any language, names that hardly recur beside a few that do may be one person's titles."""
-    few, many = sorted((first, second), key=keys.uniqueness)
-    is_lopsided = keys.uniqueness(many) > 0.9 > 0.5 > keys.uniqueness(few) and many.rows > 20
-    return Long([], [many], scores) if is_lopsided and many.is_text and side_of(many) >= 0 else None
+def _may_be_title(column: Column) -> bool:
+    """Under a header that says nothing: the first column, if it holds no people."""
+    is_unsaid = column.heading.topic is Topic.NONE and not column.reads_like_sentences
+    return column.position == 0 and is_unsaid and look_of(column.examples) > 0
 
 
 def is_plainly_own(own: Long, keys: Keys) -> bool:
@@ -54,13 +64,20 @@ def is_plainly_own(own: Long, keys: Keys) -> bool:
     return weight_of(own.scores[0]) == OWN or bool(is_catalogue)
 
 
-def grid_beside(own: Long, keys: Keys) -> str:
-    """The layout of a grid that is as plausible as one person's export, if any is."""
-    title, is_told = own.movie[0], weight_of(own.scores[0]) == OWN
-    has_members = sum(column.heading.topic is Topic.NONE for column in on_its_scale(own.scores)) > 1
+def may_be_grid(own: Long, keys: Keys) -> bool:
+    """The other columns on the rating's scale could be members, or the names be people's."""
+    title = own.movie[0]
+    has_members = sum(map(_may_be_member, on_its_scale(own.scores))) > 1
     if title.heading.topic is Topic.NAME and not _has_movie_details(keys):
-        return "wide" if has_members or look_of(title.examples) < -0.3 else ""
-    return "transposed" if has_members and not is_told else ""
+        return has_members or look_of(title.examples) < -0.3
+    return has_members and weight_of(own.scores[0]) != OWN
+
+
+def _may_be_member(column: Column) -> bool:
+    """People's ratings lie around the middle of the scale or above it, unlike counts."""
+    numbers = column.sample.numbers[:, column.position]
+    usual = float(np.median(numbers[numbers > 0]))
+    return column.heading.topic is Topic.NONE and usual >= 0.4 * usual_top([column])
 
 
 def _has_movie_details(keys: Keys) -> bool:

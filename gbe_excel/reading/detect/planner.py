@@ -2,16 +2,22 @@
 
 from dataclasses import replace
 
+from gbe_excel.core.provenance import Note
+from gbe_excel.errors import Choice, InputError, Problem
 from gbe_excel.options import Options
-from gbe_excel.reading.detect.grid import plan_grid
+from gbe_excel.reading.detect import offers, rivals
+from gbe_excel.reading.detect.grid import Grid
 from gbe_excel.reading.detect.keys import Keys
-from gbe_excel.reading.detect.long import as_asked, plan_long
-from gbe_excel.reading.detect.refusals import refuse_tally
-from gbe_excel.reading.detect.rivals import long_rivals
+from gbe_excel.reading.detect.long import Long, as_asked, plan_long
+from gbe_excel.reading.detect.refusals import ONE_A_ROW, refuse_tally, why_no_grid
+from gbe_excel.reading.detect.scores import evident_scores, score_columns
 from gbe_excel.reading.detect.table import Table, find_table
-from gbe_excel.reading.plan import Plan
+from gbe_excel.reading.plan import NO_RATINGS, NoRatingsError, Plan
 from gbe_excel.reading.sources.cells import Cells
 from gbe_excel.reading.values.marking import with_marking
+from gbe_excel.reading.wording import MOST_NAMED, listed, quoted
+
+_HINT = "Name any other reading with --columns CRITIC MOVIE RATING."
 
 
 def detect(cells: Cells, options: Options, *, is_passed_on: bool) -> Plan:
@@ -29,8 +35,81 @@ def detect(cells: Cells, options: Options, *, is_passed_on: bool) -> Plan:
 def _layout(table: Table, is_passed_on: bool) -> Plan:
     options, keys = table.options, Keys(table)
     if options.columns:
-        return plan_long(table, keys, as_asked(table), (), [])
-    is_grid = options.layout in ("wide", "transposed") or options.names is not None
-    if rivals := None if is_grid else long_rivals(table, keys):
-        return plan_long(table, keys, *rivals)
-    return plan_grid(table, is_passed_on)
+        return _as_asked(table, keys)
+    if options.layout in ("wide", "transposed") or (options.names is not None and options.layout != "ask"):
+        return Grid(table, keys, is_passed_on).plan()
+    longs, may_be_grid = rivals.plausible(keys, is_told=options.layout == "long")
+    if options.layout == "long":
+        return _one_a_row(table, keys, longs or _as_they_stand(keys) or rivals.possible(keys)[:4], [])
+    if options.layout == "ask":
+        return _every_reading(table, keys, longs, Grid(table, keys, is_passed_on))
+    if not may_be_grid:
+        return _one_a_row(table, keys, longs, [])
+    grid = Grid(table, keys, is_passed_on)
+    if longs:
+        return _one_a_row(table, keys, longs, grid.choices())
+    if not (doubt := why_no_grid(grid)):
+        return grid.plan()
+
+    longs = [] if grid.usual.series else rivals.possible(keys, within=1.5)[:3]
+    as_longs = offers.long_choices(table, [*longs, *_completed(keys, longs)])
+    as_grids = grid.choices() if len(grid.rated) > 1 else []
+    if not (longs or as_grids):
+        raise NoRatingsError(Problem(f"{doubt} {ONE_A_ROW}", table.header_cells(*grid.rated), hint=_HINT))
+    message = f"{doubt} How is the table to be read?"
+    if as_grids and not (longs and longs[0].critic and keys.recurs(longs[0].movie[0])):
+        return _asking(grid.plan(), message, [*as_grids, *as_longs], table.header_cells(*grid.named_by))
+    plan = replace(plan_long(table, keys, offers.ways_to_score(longs[0])[0]), is_far_fetched=not as_grids)
+    return _asking(plan, message, [*as_longs, *as_grids], table.header_cells(*grid.rated[:MOST_NAMED]))
+
+
+def _asking(plan: Plan, message: str, choices: list[Choice], cells: tuple[str, ...] = ()) -> Plan:
+    return replace(plan, layout_questions=(Problem(message, cells, tuple(choices)),))
+
+
+def _as_asked(table: Table, keys: Keys) -> Plan:
+    long = as_asked(table)
+    if long.scores:
+        return plan_long(table, keys, long)
+    long = long._replace(scores=score_columns(keys, *long.critic, *long.movie))
+    if not long.scores:
+        raise NoRatingsError(NO_RATINGS)
+    plan = plan_long(table, keys, offers.ways_to_score(long)[0])
+    return _asking(plan, "Which is the rating?", offers.score_choices(table, long))
+
+
+def _completed(keys: Keys, longs: list[Long]) -> list[Long]:
+    """Only text is added here. Where numbers tell the repeats apart, that is asked about next."""
+    return [long for first in longs[:1] for long in first.completed(keys)[:1] if long.movie[-1].is_text]
+
+
+def _as_they_stand(keys: Keys) -> list[Long]:
+    return [Long(*([column] for column in keys.columns))] if len(keys.columns) == 3 else []
+
+
+def _every_reading(table: Table, keys: Keys, likely: list[Long], grid: Grid) -> Plan:
+    longs = likely + [long for long in rivals.possible(keys) if long not in likely]
+    is_long = likely or (longs and not grid.has_ratings)
+    plan = plan_long(table, keys, offers.ways_to_score(longs[0])[0]) if is_long else grid.plan()
+    return _asking(plan, "How is the table to be read?", offers.every_choice(table, longs, grid))
+
+
+def _one_a_row(table: Table, keys: Keys, longs: list[Long], as_grids: list[Choice]) -> Plan:
+    if not longs:
+        message = "It is not clear which columns hold the critic, the movie and the rating."
+        raise InputError(Problem(message, hint=_HINT))
+    likeliest, *others = offers.ways_to_score(longs[0])
+    plan = plan_long(table, keys, likeliest)
+    if others or longs[1:] or as_grids:
+        choices = [*offers.long_choices(table, [*longs, *_completed(keys, longs)]), *as_grids]
+        names = [side[0] for side in likeliest[:2] if side]
+        asked = f"Where are the {plan.nouns.critic.many}?" if longs[1:] else "Which is the rating?"
+        named_by = " and ".join(column.name for column in names)
+        cells = table.header_cells(*(names if longs[1:] else evident_scores(longs[0].scores)[:MOST_NAMED]))
+        return _asking(
+            plan, f"Each row seems to hold one rating, and is named by {named_by}. {asked}", choices, cells
+        )
+    if unused := [quoted(c.header or c.name, 30) for c in longs[0].scores if c not in likeliest.scores]:
+        text = f"The rating was taken from {likeliest.scores[0].name}, and not from {listed(unused, most=4)}."
+        return replace(plan, notes=(*plan.notes, Note("Layout", text, matters=True)))
+    return plan

@@ -10,12 +10,11 @@ from gbe_excel.reading.detect.headings import Heading, heading
 from gbe_excel.reading.names import is_private
 from gbe_excel.reading.sources.cells import Cells
 from gbe_excel.reading.values.spelling import Kind, is_computed, is_rating
-from gbe_excel.reading.vocabulary import YES_OR_NO, plain
+from gbe_excel.reading.vocabulary import NAME_PARTICLES, YES_OR_NO, plain
 from gbe_excel.reading.wording import column_name
 
 _SAMPLE_ROWS, _SAMPLE_CELLS = 1_000, 40_000
 ENOUGH_ROWS = 20  # to call a column's range, fill or relation unusual
-_RELATED = 0.2
 _LAST_ROWS = 10
 _MOST_SHARED_WORDS = 1_000
 _EXAMPLES = 60
@@ -67,17 +66,36 @@ class Column:
     def is_private(self) -> bool:
         return self.is_text and 2 * sum(map(is_private, self.examples)) > len(self.examples)
 
-    def is_unrelated_to(self, others: list["Column"]) -> bool:
-        """Over enough rows, it does not rise and fall with their average, as people's ratings do."""
-        own, theirs = (
-            self.sample.numbers[:, self.position],
-            self.sample.numbers[:, [c.position for c in others]],
+    @cached_property
+    def reads_like_sentences(self) -> bool:
+        small = [sum(w.islower() and w not in NAME_PARTICLES for w in text.split()) for text in self.examples]
+        sentences = sum(
+            count > 1 and text.count(" ") > 1 for count, text in zip(small, self.examples, strict=True)
         )
+        return not self.heading.is_exact and 2 * sentences > len(small)
+
+    def relation_to(self, others: list["Column"]) -> float:
+        """How it rises and falls with their average, as people's ratings do; NaN over too few rows."""
+        own = self.sample.numbers[:, self.position]
+        theirs = self.sample.numbers[:, [column.position for column in others if column is not self]]
         counts = np.isfinite(theirs).sum(axis=1)
         rows = (counts > 0) & np.isfinite(own)
+        if rows.sum() < ENOUGH_ROWS:
+            return np.nan
         with np.errstate(all="ignore"):
-            means = np.nansum(theirs, axis=1) / counts
-            return rows.sum() >= ENOUGH_ROWS and not np.corrcoef(own[rows], means[rows])[0, 1] >= _RELATED
+            return float(
+                np.nan_to_num(np.corrcoef(own[rows], (np.nansum(theirs, axis=1) / counts)[rows])[0, 1])
+            )
+
+    @property
+    def is_sorted(self) -> bool:
+        steps = np.diff(self.sample.numbers[:, self.position])
+        return bool((steps >= 0).all() or (steps <= 0).all())
+
+    @property
+    def is_in_tenths(self) -> bool:
+        """Mostly in finer steps than halves."""
+        return bool(2 * (self.sample.numbers[:, self.position] * 2 % 1 > 0).sum() > self.filled)
 
     @property
     def is_years(self) -> bool:

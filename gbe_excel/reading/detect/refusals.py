@@ -1,14 +1,13 @@
-"""Tables that look like ratings but are something else."""
+"""Tables that look like a grid of ratings but are something else."""
 
 import re
-from itertools import permutations
 
 import numpy as np
 
 from gbe_excel.errors import Choice, Problem
+from gbe_excel.reading.detect.grid import Grid
 from gbe_excel.reading.detect.headings import CRITIC_TOPICS, Topic, words_of
 from gbe_excel.reading.detect.keys import side_of
-from gbe_excel.reading.detect.long import Long
 from gbe_excel.reading.detect.profile import Column
 from gbe_excel.reading.detect.table import Table
 from gbe_excel.reading.plan import NoRatingsError
@@ -19,7 +18,7 @@ from gbe_excel.reading.wording import quoted
 _MOST_STEPS = 14
 _NUMBERED_SCALES = [set(map(str, range(1, top + 1))) for top in (5, 10)]
 _STARS = re.compile(rf"(\d+|{'|'.join(NUMBER_WORDS)}) star( \w+)?")
-_ONE_A_ROW = "Use a table with a row for each critic, or with a critic, a movie and a rating in each row."
+ONE_A_ROW = "Use a table with a row for each critic, or with a critic, a movie and a rating in each row."
 _TALLY = (
     "This is a tally: it counts how often each answer was given, but not by whom. "
     "Export the individual responses instead."
@@ -77,30 +76,30 @@ def _add_up(columns: list[Column]) -> bool:
     return any("total" in column.heading.words for column in columns) or (len(sums) > 2 and np.ptp(sums) == 0)
 
 
-def refuse_unattributed(table: Table, named_by: list[Column], rated: list[Column]) -> None:
-    """Ratings that lack a critic, or whose movie changes from row to row within a column."""
-    columns = table.columns
-    is_headed = rated[0].heading.says(Topic.RATING)
-    has_critics = is_headed and any(side_of(c) < 0 and c.repeats for c in columns if c not in named_by)
-    is_named_once = bool(named_by) and not (named_by[0].repeats or has_critics)
-    is_like_long = sum(column.is_text and column.repeats for column in columns) > 1
-    if len(rated) == 1 and not is_named_once and (is_headed or is_like_long):
-        message = f"There are ratings in {rated[0].name}, but no two columns say whose they are and of what."
-        hint = "If the table has such columns, name them with --columns CRITIC MOVIE RATING."
-        texts = sorted((c for c in columns if c.is_text and c.distinct > 1), key=lambda c: -c.distinct)[:3]
-        choices = tuple(
-            Long([critic], [movie], rated).choice(
-                f"{critic.name} rates {movie.name}".replace("c", "C", 1), table
-            )
-            for critic, movie in permutations(texts, 2)
-            if side_of(critic) < 0 <= side_of(movie) and critic.repeats
-        )
-        raise NoRatingsError(
-            Problem(f"{message} {_ONE_A_ROW}", table.header_cells(*rated), choices, hint=hint)
-        )
+def why_no_grid(grid: Grid) -> str:
+    """What speaks against the grid as a whole, if anything does."""
+    columns, rated = grid.table.columns, grid.rated
     before = [columns[c.position - 1] for c in rated if c.position and c.heading.topic is Topic.RATING]
     if sum(column.is_text and column.heading.topic is Topic.MOVIE for column in before) > 1:
         raise NoRatingsError(
             f"Each row names its own movies, as in {quoted(before[0].header)}, so a column is not one movie. "
-            f"{_ONE_A_ROW}"
+            f"{ONE_A_ROW}"
         )
+    if not grid.has_ratings:
+        return ""
+    is_headed = rated[0].heading.says(Topic.RATING)
+    has_critics = is_headed and any(side_of(c) < 0 and c.repeats for c in columns if c not in grid.named_by)
+    is_named_once = bool(grid.named_by) and not (grid.named_by[0].repeats or has_critics)
+    is_like_long = sum(column.is_text and column.repeats for column in columns) > 1
+    if len(rated) == 1 and not is_named_once and (is_headed or is_like_long):
+        return f"There are ratings in {rated[0].name}, but no two columns say whose they are and of what."
+    # In a form that first asks which course is meant, the other columns may be criteria, not movies.
+    subjects = [c for c in grid.spare if side_of(c) == 2 and c.is_text and 1 < c.distinct <= c.filled / 3]
+    subjects = [
+        c
+        for c in subjects
+        if "team" not in c.heading.words and not grid.table.titles[rated[0].position].question
+    ]
+    if recurring := grid.recurring_names or subjects:
+        return f"The names in {recurring[0].name} come again and again."
+    return ""

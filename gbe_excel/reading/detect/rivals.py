@@ -1,62 +1,75 @@
-"""The readings of a table as one rating a row that deserve a hearing, the likeliest first."""
+"""The readings of a table as one rating a row: those that are plausible, and all that are possible."""
 
-from typing import NamedTuple
+import math
+from itertools import combinations
 
-from gbe_excel.core.provenance import Note
-from gbe_excel.errors import Choice, InputError, Problem
+from gbe_excel.reading import vocabulary as v
+from gbe_excel.reading.detect.blocks import numbered_series
 from gbe_excel.reading.detect.headings import ID_TOPICS, Topic
 from gbe_excel.reading.detect.keys import Keys, are_opposed, naming_columns, side_of
 from gbe_excel.reading.detect.long import Long
-from gbe_excel.reading.detect.one_person import grid_beside, is_plainly_own, nearly_a_row_each, one_person
+from gbe_excel.reading.detect.one_person import is_plainly_own, may_be_grid, one_person
 from gbe_excel.reading.detect.profile import Column, usual_top
-from gbe_excel.reading.detect.scores import NAMED, can_be_added, evident_scores, score_columns, weight_of
+from gbe_excel.reading.detect.scores import NAMED, evident_scores, score_columns, weight_of
 from gbe_excel.reading.detect.sides import look_as_usual, look_of
-from gbe_excel.reading.detect.table import Table
-from gbe_excel.reading.wording import a, listed, quoted
 
-_MOST_SCORES = 12
+_CLOSE_CALL = 0.3  # of merit
 
 
-class Rivals(NamedTuple):
-    likeliest: Long
-    questions: tuple[Problem, ...]
-    notes: list[Note]
-
-
-def long_rivals(table: Table, keys: Keys) -> Rivals | None:
-    """None for a grid."""
-    is_told = table.options.layout == "long"
-    pairs = ((first, second, score_columns(keys, first, second)) for first, second in keys.pairs()[:6])
-    pair = next((pair for pair in pairs if pair[2] and (is_told or _is_long(keys, *pair))), None)
-    own = one_person(keys) or (nearly_a_row_each(keys, *pair) if pair else None)
-    has_critics = pair and any(map(_says_critic, pair[:2]))
-    if pair and own and has_critics and (own.movie[0] in pair or min(map(side_of, pair[:2])) < 0):
+def plausible(keys: Keys, *, is_told: bool) -> tuple[list[Long], bool]:
+    """The likeliest first, each with all its scores; and whether a grid is plausible too."""
+    pairs = [(*pair, score_columns(keys, *pair)) for pair in keys.pairs()[:6]]
+    pairs = [pair for pair in pairs if pair[2] and (is_told or _is_long(keys, *pair))]
+    own = one_person(keys)
+    if not pairs:
+        return ([own], may_be_grid(own, keys)) if own else ([], True)
+    first, second, scores = pairs[0]
+    few, many = sorted((first, second), key=keys.uniqueness)
+    # In any language, names that hardly recur beside a few that do may be one person's titles.
+    is_lopsided = keys.uniqueness(many) > 0.9 > 0.5 > keys.uniqueness(few) and many.rows > 20
+    if not own and is_lopsided and many.is_text and side_of(many) >= 0:
+        own = Long([], [many], scores)
+    if not (_says_critic(first) or _says_critic(second)):
+        if own and (is_plainly_own(own, keys) or _is_list(few)):
+            return [own], may_be_grid(own, keys)
+    elif own and (own.movie[0] in (first, second) or min(side_of(first), side_of(second)) < 0):
         own = None  # otherwise those people may be the cast
-    if pair and (has_critics or not (own and is_plainly_own(own, keys))):
-        first, second, scores = pair
-        sides = [
-            Long(
-                naming_columns(keys, critic, movie, is_movie=False),
-                naming_columns(keys, movie, critic, is_movie=True),
-                [],
-            )
-            for critic, movie in _critic_and_movie(keys, first, second)
-        ]
-        is_alike = all(_is_like_scores(column, scores) for column in (first, second))
-        is_unsaid = keys.is_headed and not (weight_of(scores[0]) or any(map(_says_critic, (first, second))))
-        may_be_grid = len(evident_scores(scores)) > 1 and not are_opposed(first, second)
-        is_open = may_be_grid or (is_alike and not keys.is_headed) or (is_unsaid and scores[0].high > 10)
-        if own:
-            sides.insert(0, own)
-        return _weighed(table, sides, scores, "wide" if is_open and not is_told else "")
-    if own:
-        return _weighed(table, [own], own.scores, grid_beside(own, keys))
-    if one_each := _a_movie_for_each_row(table, keys):
-        return one_each
-    if is_told and len(keys.columns) != 3:
-        message = "It is not clear which columns hold the critic, the movie and the rating."
-        raise InputError(Problem(message, hint="Name them with --columns CRITIC MOVIE RATING."))
-    return Rivals(Long(*([column] for column in keys.columns)), (), []) if is_told else None
+
+    found = [own] * bool(own) + _both_ways(keys, first, second)[: 1 if _is_told(keys, first, second) else 2]
+    for one, other, _ in pairs[1:]:
+        is_close = keys.merit(one, other) > keys.merit(first, second) - _CLOSE_CALL
+        if is_close and not keys.distinct(one, other) == keys.distinct(first, second) == keys.distinct(
+            one, other, first, second
+        ):
+            found += _both_ways(keys, one, other)[:1]
+    is_alike = not keys.is_headed and all(_is_like_scores(column, scores) for column in (first, second))
+    is_unsaid = keys.is_headed and not (weight_of(scores[0]) or _says_critic(first) or _says_critic(second))
+    is_headed_so = len(evident := evident_scores(scores)) == 1 and weight_of(evident[0]) >= NAMED
+    has_several = len(scores) > 1 and not (is_headed_so or are_opposed(first, second))
+    return [long for long in found if long], has_several or is_alike or (is_unsaid and scores[0].high > 10)
+
+
+def possible(keys: Keys, within: float = math.inf) -> list[Long]:
+    """Any two columns either way round, and any one as a person's titles; so near in merit to the best."""
+    times = [column for column in keys.columns if column.is_dates and column.distinct > 0.9 * column.rows]
+    columns = [column for column in (*keys.candidates, *times[:1]) if not _is_list(column)]
+    found: list[tuple[float, Long]] = []
+    for pair in combinations(sorted(columns, key=lambda column: column.position), 2):
+        if any(map(keys.recurs, pair)):
+            merit, (likelier, turned) = keys.merit(*pair), _both_ways(keys, *pair)
+            found += [(merit, likelier), (merit - (3 if _is_told(keys, *pair) else 0.5), turned)]
+    for column in keys.candidates:
+        if keys.uniqueness(column) > 0.5 and (column.is_text or side_of(column) > 0):
+            names = naming_columns(keys, column, None, is_movie=True)
+            found.append((keys.merit(column), Long([], names, score_columns(keys, column))))
+    found = [(merit, long) for merit, long in found if long.scores and not long.movie[0].is_dates]
+    found.sort(key=lambda item: -item[0])
+    return [long for merit, long in found if merit > found[0][0] - within and not long.movie[0].is_private]
+
+
+def _is_list(column: Column) -> bool:
+    """As of genres, or of a cast."""
+    return 4 * sum(text.count(",") > 1 for text in column.examples) > len(column.examples)
 
 
 def _says_critic(column: Column) -> bool:
@@ -72,7 +85,8 @@ def _is_like_scores(key: Column, scores: list[Column]) -> bool:
 
 def _is_long(keys: Keys, first: Column, second: Column, scores: list[Column]) -> bool:
     """A grid may have a member, a title and a score too, but then its other columns are ratings as well."""
-    both_recur, is_crossed = keys.recurs(first) and keys.recurs(second), keys.are_crossed(first, second)
+    both_recur = keys.recurs(first) and keys.recurs(second)
+    is_crossed = keys.are_crossed(first, second) or keys.are_balanced(first, second)
     others = [column for column in keys.columns if column.is_rated and column not in (first, second)]
     if are_opposed(first, second):
         unlabelled = sum(not (weight_of(column) or column.heading.is_exact) for column in others)
@@ -82,6 +96,9 @@ def _is_long(keys: Keys, first: Column, second: Column, scores: list[Column]) ->
         )
         is_mixed = is_headed or keys.uniqueness(first, second) > 0.3
         return (both_recur and is_mixed) or (is_headed and is_sure and unlabelled < 2)
+    series = numbered_series(scores)
+    if len(series) > 2 and series[0].heading.words & (v.CRITIC_WORDS | v.MOVIE_WORDS):  # Judge 1, Judge 2 …
+        return False
     if keys.is_headed and not is_crossed and any(_is_like_scores(key, scores) for key in (first, second)):
         return False
     if len(scores) == 1:
@@ -100,65 +117,22 @@ def _is_long(keys: Keys, first: Column, second: Column, scores: list[Column]) ->
     )
 
 
-def _critic_and_movie(keys: Keys, first: Column, second: Column) -> list[tuple[Column, Column]]:
-    """The plausible pairs of critic and movie."""
-    if lean := side_of(second) - side_of(first):
-        return [(first, second) if lean > 0 else (second, first)]
+def _is_told(keys: Keys, first: Column, second: Column) -> bool:
+    """Which of the two holds the critics."""
     are_ids = all(any(map(str.isdigit, text)) for column in (first, second) for text in column.examples)
-    if (are_ids and not keys.is_headed) or look_as_usual(first.examples, second.examples):
-        return [(first, second)]
-    both = [(first, second), (second, first)]
-    return both[::-1] if look_of(first.examples) > look_of(second.examples) else both
+    is_usual = (are_ids and not keys.is_headed) or look_as_usual(first.examples, second.examples)
+    return is_usual or side_of(first) != side_of(second)
 
 
-def _weighed(table: Table, sides: list[Long], scores: list[Column], grid: str) -> Rivals:
-    """Each side with each score is a rival, as is the layout of a `grid`, if one is given."""
-    evident = evident_scores(scores)
-    ways = [[column] for column in evident[: _MOST_SCORES // len(sides)]]
-    parts = sorted(
-        (c for c in evident if not c.heading.words & {"total", "overall"}), key=lambda column: column.position
-    )
-    if 1 < len(parts) <= _MOST_SCORES and can_be_added(parts):
-        ways.insert(len(ways) if weight_of(evident[0]) or len(parts) > 6 else 0, parts)
-    rivals = [side._replace(scores=way) for side in sides for way in ways]
-    likeliest, nouns = rivals[0], rivals[0].nouns(table)
-    if len(rivals) == 1 and not grid:
-        others = listed([quoted(column.header or column.name, 30) for column in scores[1:]], most=4)
-        text = f"The rating was taken from {scores[0].name}, and not from {others}."
-        return Rivals(likeliest, (), [Note("Layout", text, matters=True)] if scores[1:] else [])
-
-    def label(rival: Long) -> str:
-        headers = listed([quoted(column.header or column.name, 30) for column in rival.scores], most=4)
-        what = f"the total of {headers}" if len(rival.scores) > 1 else headers
-        if not rival.critic:
-            return f"The ratings in {what} are all one person's"
-        who = f"{nouns.critic.titles} such as {quoted(rival.critic[0].examples[0], 30)}"
-        return f"The rating is {what}" + (f". {who} are in {rival.critic[0].name}" if len(sides) > 1 else "")
-
-    choices = [rival.choice(label(rival), table) for rival in rivals]
-    if grid:
-        line = "column" if grid == "transposed" else "row"
-        choices.append(Choice(f"Each {line} holds all the ratings of {a(nouns.critic)}", {"layout": grid}))
-    names = " and ".join(side[0].name for side in likeliest[:2] if side)
-    asked = f"Where are the {nouns.critic.many}?" if len(sides) > 1 else "Which is the rating?"
-    hint = "Name any other with --columns CRITIC MOVIE RATING." if len(ways) < len(evident) else ""
-    message = f"Each row seems to hold one rating, and is named by {names}. {asked}"
-    asked_about = [*likeliest.critic, *likeliest.movie] if len(sides) > 1 else evident[:_MOST_SCORES]
-    return Rivals(
-        likeliest, (Problem(message, table.header_cells(*asked_about), tuple(choices), hint=hint),), []
-    )
-
-
-def _a_movie_for_each_row(table: Table, keys: Keys) -> Rivals | None:
-    """In a form that first asks which course is meant, the other columns may be criteria, not movies."""
-    texts = [column for column in keys.columns if column.is_text or column.is_dates]
-    movies = [
-        c
-        for c in texts
-        if side_of(c) == 2 and 1 < c.distinct <= c.filled / 3 and "team" not in c.heading.words
+def _both_ways(keys: Keys, first: Column, second: Column) -> list[Long]:
+    """The likelier first. Where nothing shows it, critics come first by custom."""
+    ordered = sorted((first, second), key=lambda c: (not c.is_dates, side_of(c), look_of(c.examples)))
+    scores = score_columns(keys, first, second)
+    return [
+        Long(
+            naming_columns(keys, critic, movie, is_movie=False),
+            naming_columns(keys, movie, critic, is_movie=True),
+            scores,
+        )
+        for critic, movie in (ordered, ordered[::-1])
     ]
-    critics = [c for c in texts if c.distinct > 0.9 * c.rows and (side_of(c) < 0 or c.is_dates)]
-    scores = score_columns(keys, *movies[:1]) if movies and critics else []
-    if len(scores) < 2 or table.titles[scores[0].position].question:
-        return None
-    return _weighed(table, [Long([min(critics, key=side_of)], movies[:1], [])], scores, "wide")

@@ -1,5 +1,9 @@
 """Which columns of a long table could be the rating, and whether one of them plainly is."""
 
+from itertools import product
+
+import numpy as np
+
 from gbe_excel.reading import vocabulary as v
 from gbe_excel.reading.detect.headings import ID_TOPICS, Topic
 from gbe_excel.reading.detect.keys import Keys
@@ -8,6 +12,7 @@ from gbe_excel.reading.values.scale import stated_in
 
 # How plainly a header names the rating: "Total", "Food rating", "Rating", "Overall rating", "My rating".
 _HINTED, NAMED, _EXACT, _OVERALL, OWN = range(1, 6)
+MOST_PARTS = 12  # of a total
 _WHOLE_WORDS = {"overall", "total", "liking"}
 
 
@@ -37,7 +42,13 @@ def score_columns(keys: Keys, *names: Column) -> list[Column]:
     recurring = [name for name in names if keys.recurs(name)]
     varying = [c for c in found if not any(keys.determines(name, c) for name in recurring)]
     headed = [column for column in found if weight_of(column) >= NAMED]
-    scores = varying or headed
+    # A session or a serving order goes equally often with each critic and with each movie.
+    free = [
+        c
+        for c in varying
+        if c in headed or not (recurring[1:] and all(keys.are_balanced(n, c) for n in names))
+    ]
+    scores = free or varying or headed
     if any(column.numbers and column.is_rated for column in headed):  # then a review is no rating
         scores = [column for column in scores if column.is_rated and (column.numbers or column not in headed)]
     if any(weight_of(column) >= NAMED for column in scores):
@@ -57,9 +68,30 @@ def can_be_added(parts: list[Column]) -> bool:
     return are_marks and max(c.high for c in parts) <= 6 * min(c.high for c in parts)
 
 
+def parts_of(score: Column, columns: list[Column]) -> tuple[list[Column], bool]:
+    """The columns just before or after it whose total it holds, or (with False) their average."""
+    numbers, marks = score.sample.numbers, [c for c in columns if c.is_rated and c.numbers]
+    own = numbers[:, score.position]
+    before = [column for column in reversed(marks) if column.position < score.position][:MOST_PARTS]
+    after = [column for column in marks if column.position > score.position][:MOST_PARTS]
+    for side in (before, after) if score.distinct > 2 else ():
+        totals = np.nancumsum(numbers[:, [column.position for column in side]], axis=1)
+        for count, is_total in product(range(2, len(side) + 1), (True, False)):
+            gaps = np.abs(own - totals[:, count - 1] / (1 if is_total else count))[~np.isnan(own)]
+            is_mixed = is_total or score.fractions  # where all marks agree, any of them is their average
+            if is_mixed and len(gaps) > 2 and (gaps < 0.051).mean() >= 0.9:
+                return side[:count], is_total
+    return [], False
+
+
 def evident_scores(scores: list[Column]) -> list[Column]:
-    """The first alone, if its header leaves no doubt that it is the rating."""
+    """One alone, if its header leaves no doubt that it is the rating, or if it sums up all the others."""
     weight, alike = weight_of(scores[0]), on_its_scale(scores)
     rival = max(map(weight_of, scores[1:]), default=0)
     is_alone = rival < NAMED and (weight == _EXACT or (weight == NAMED and not alike))
-    return scores[:1] if is_alone or rival < weight >= _OVERALL else scores
+    if is_alone or rival < weight >= _OVERALL:
+        return scores[:1]
+    ordered = sorted(scores, key=lambda column: column.position)
+    return [c for c in (ordered[-1], ordered[0]) if len(parts_of(c, ordered)[0]) == len(scores) - 1][
+        :1
+    ] or scores

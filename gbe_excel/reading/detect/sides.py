@@ -50,14 +50,6 @@ def shared_noun(names: list[str]) -> str:
     return stem if count > max(1, len(labels) / 2) else ""
 
 
-def reads_like_sentences(column: Column) -> bool:
-    texts = [text.split() for text in column.examples]
-    return not column.heading.is_exact and 2 * sum(
-        len(words) > 2 and sum(w.islower() and w not in v.NAME_PARTICLES for w in words) > 1
-        for words in texts
-    ) > len(texts)
-
-
 def is_form(spare: list[Column]) -> bool:
     """Each row is somebody's response: it has a time of day or an address."""
     times = (column.examples[:5] for column in spare if column.is_dates)

@@ -19,7 +19,7 @@ from gbe_excel.reading.detect.titles import Title, titles
 from gbe_excel.reading.lines import ColumnFinder, find_rows
 from gbe_excel.reading.plan import NO_RATINGS, NoRatingsError, Plan, Skip
 from gbe_excel.reading.sources.cells import Cells, address
-from gbe_excel.reading.values.spelling import is_rating
+from gbe_excel.reading.values.spelling import Kind, is_rating
 from gbe_excel.reading.wording import listed, notes_of_a_kind, quoted
 
 IGNORED = Skip("it was to be ignored")
@@ -42,6 +42,20 @@ class Table:
     @cached_property
     def titles(self) -> list[Title]:
         return list(map(Title, self.headers)) if self.is_literal else titles(self.headers)
+
+    @cached_property
+    def branches(self) -> set[Column]:
+        """Where a form branches, a title has a column in each branch, and nobody fills in two."""
+        found: dict[str, list[Column]] = {}
+        for column, title in zip(self.columns, self.titles, strict=True):
+            if title.text and column.ratings >= column.filled / 2 and column not in self.ignored:
+                found.setdefault(title.text, []).append(column)
+        again = [columns for columns in found.values() if len(columns) > 1]
+        answers = (
+            self.body.take(columns=[c.position for c in columns]).kinds > Kind.UNRATED for columns in again
+        )
+        are_apart = len(again) > 1 and not self.is_literal and all(a.sum(axis=1).max() < 2 for a in answers)
+        return {column for columns in again for column in columns} if are_apart else set()
 
     @cached_property
     def finder(self) -> ColumnFinder:

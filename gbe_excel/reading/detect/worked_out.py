@@ -14,7 +14,9 @@ from gbe_excel.reading.values.spelling import Kind, is_computed
 WORKED_OUT = "it was worked out from the ratings"
 _STEPS = (1, 0.5, 0.05)  # that people rate in; anything finer is arithmetic
 _ENOUGH_TO_RULE_OUT_CHANCE = 8
-_MANY_LINES = 40
+_MANY_LINES, _FEW_CELLS = 40, 20_000
+_UNLIKELY, _RULED_OUT = 1e-3, 1e-6
+_MOST_WEIGHTS = 12
 _EDGE = 4
 _MOST_SUSPECTS = 60
 _HAPPEN_BY_CHANCE = {"median", "highest", "lowest", "range", "rounded average"}
@@ -57,6 +59,7 @@ class Lines:
             or label(line).topic is Topic.SUMMARY
             or self.is_computed[line]
             or size <= _MANY_LINES
+            or (line >= size - _EDGE and self.cells.codes.size <= _FEW_CELLS)
             or (self.is_odd[line] and not 0 < line < size - _EDGE)
         }
         is_given = ~self.is_computed
@@ -84,15 +87,15 @@ class Lines:
         is_edge = not 0 < line < len(is_given) - _EDGE
         is_telling = len(given) >= _ENOUGH_TO_RULE_OUT_CHANCE and len(set(given.tolist())) > 2
         is_odd = self.is_beyond[line] or (self.is_finer[line] and len(given) > 3 - self.grades[line])
-        if not (_is_labelled(label) or label.may_be_name or is_odd or (is_telling and is_edge)):
+        if not (
+            _is_labelled(label) or label.may_be_name or is_odd or (is_edge and len(set(given.tolist())) > 1)
+        ):
             return None
         # A line that only seems odd may be among those summed up, and so may a movie that is called Mean.
         bases = others, others & ~self.is_odd, (others | ~self.is_odd) & (np.arange(len(others)) < line)
         distinct = {base.tobytes(): base for base in bases[: 2 + _is_labelled(label)]}.values()
-        equals: list[str] = next(
-            filter(None, (self._statistics_equal_to(line, base) for base in distinct)), []
-        )
-        said = f"{WORKED_OUT}, as their {equals[0]}" if equals else WORKED_OUT
+        equals = next(filter(None, (self._statistics_equal_to(line, base) for base in distinct)), {})
+        said = f"{WORKED_OUT}, as their {next(iter(equals))}" if equals else WORKED_OUT
 
         if _is_labelled(label):
             is_broken = not len(given) or (self.cells.kinds[:, line] >= Kind.LARGE).any()
@@ -111,24 +114,42 @@ class Lines:
                 return Finding(said, is_sure, False)
         if set(equals) - _HAPPEN_BY_CHANCE and others.sum() > 1 and (is_odd or is_telling):
             return Finding(said)
+        if is_odd and self._is_weighted(line, others):
+            return Finding(f"{WORKED_OUT}, as a weighted sum of those before it")
+        if others.sum() > 2 and (chance := min(equals.values(), default=1)) < _UNLIKELY:
+            return Finding(said, chance < _RULED_OUT)
         if self.is_computed[line] and 2 * is_computed(given).sum() > len(given):
             return Finding(WORKED_OUT, len(given) > 2 or not label.words)
         if label.topic is Topic.SUMMARY and self.is_finer[line] and self.grades[line] > 1:
             return Finding("its label and its decimals suggest a weighted average", False)
         return None
 
-    def _statistics_equal_to(self, line: int, others: Flags) -> list[str]:
-        """Nine times in ten, to within the decimals that the line shows."""
-        values, found = self.cells.numbers[:, line], []
+    def _statistics_equal_to(self, line: int, others: Flags) -> dict[str, float]:
+        """Nine times in ten, to within the decimals shown; each with the chance that ratings would be."""
+        values, theirs, found = self.cells.numbers[:, line], self.cells.numbers[:, others], {}
         with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
-            for name, statistic, tolerance in (
-                _statistics(self.cells.numbers[:, others]) if others.any() else ()
-            ):
+            for name, statistic, tolerance in _statistics(theirs) if others.any() else ():
                 gaps = np.abs(values - statistic)
-                gaps = gaps[~np.isnan(gaps)]
-                if len(gaps) and (gaps <= tolerance + 1e-9).mean() >= 0.9:
-                    found.append(name)
+                is_equal = gaps[~np.isnan(gaps)] <= tolerance + 1e-9
+                if 2 * len(is_equal) >= np.isfinite(statistic).sum() > 0 and is_equal.mean() >= 0.9:
+                    hits = (np.abs(theirs - statistic[:, None]) <= tolerance).sum(axis=1)
+                    chances = np.maximum(hits, 1) / np.isfinite(theirs).sum(axis=1)
+                    is_whole = is_equal.all() and len(is_equal) == np.isfinite(statistic).sum() > 4
+                    found[name] = chances[~np.isnan(gaps)].prod() if is_whole else 1
         return found
+
+    def _is_weighted(self, line: int, others: Flags) -> bool:
+        """A subtotal or a weighted average fits the lines before it, in more places than it has weights."""
+        before = np.flatnonzero(others[:line])[::-1][:_MOST_WEIGHTS]
+        for count in range(2, len(before) + 1):
+            numbers = self.cells.numbers[:, [line, *before[:count]]]
+            numbers = np.unique(numbers[np.isfinite(numbers).all(axis=1)], axis=0)
+            if len(numbers) < count + 2:
+                break
+            weights = np.linalg.lstsq(numbers[:, 1:], numbers[:, 0])[0]
+            if np.abs(numbers[:, 1:] @ weights - numbers[:, 0]).max() < 0.006 and weights.min() > 0:
+                return True
+        return False
 
 
 def _is_labelled(label: Heading) -> bool:
@@ -149,7 +170,6 @@ def _statistics(numbers: Floats) -> Iterator[tuple[str, Floats, float]]:
             yield "standard deviation", np.sqrt(variance), 0.05
             yield "variance", variance, 0.05
         yield from (("highest", highest, 0), ("lowest", lowest, 0), ("range", highest - lowest, 0))
-        if given.shape[1] <= _MANY_LINES:
-            ordered, rows, last = np.sort(given, axis=1), np.arange(len(given)), count.astype(int) - 1
-            yield "median", (ordered[rows, last // 2] + ordered[rows, (last + 1) // 2]) / 2, 0
+        ordered, rows, last = np.sort(given, axis=1), np.arange(len(given)), count.astype(int) - 1
+        yield "median", (ordered[rows, last // 2] + ordered[rows, (last + 1) // 2]) / 2, 0
         yield "rounded average", total / count, 0.5

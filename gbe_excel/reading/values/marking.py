@@ -40,6 +40,7 @@ def with_marking(plan: Plan, cells: Cells, options: Options) -> Plan:
     headers = [plan.headers[column] for column in plan.ratings]
     parts = len(plan.ratings) if plan.layout == "long" else 1
     evidence, stated = ScaleEvidence(said, owners, parts), stated_in(headers)
+    stated = (0, plan.out_of) if plan.out_of and not stated[1] else stated
     judged = Judged(Scale(*options.scale)) if options.scale else evidence.judge(*stated)
     ends = [end * (1 if options.scale else parts) for end in judged.scale]
     scale = Scale(*map(float if any(end % 1 for end in ends) else int, ends))

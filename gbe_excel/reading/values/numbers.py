@@ -61,7 +61,7 @@ class Spellings:
 
 
 def missing_choice(*texts: str) -> Choice:
-    return Choice(f'{" or ".join(texts)} means "not rated"', {"missing": texts})
+    return Choice(f'{" or ".join(text[:30] for text in texts)} means "not rated"', {"missing": texts})
 
 
 def faults(
@@ -70,6 +70,14 @@ def faults(
     """`numbers` are the ratings: those of the cells, or the totals of a long table's rows."""
     area, (low, high) = said.area, plan.marking.scale
     is_total = numbers.shape != area.codes.shape
+
+    def to_drop(chosen: Flags) -> list[Choice]:
+        """A few slips may be left out, and so may one mark, however often it comes."""
+        texts = (
+            tuple({plain(text): text for text in said.texts(chosen)}.values()) if chosen.sum() < 99 else ()
+        )
+        is_few = 0 < len(texts) <= MOST_NAMED and 5 * said.counts[chosen].sum() <= said.counts.sum()
+        return [missing_choice(*texts)] if is_few or len(texts) == 1 else []
 
     def problem(
         bad: Flags, fault: str, choices: Sequence[Choice] = (), words: tuple[str, ...] = ()
@@ -93,11 +101,10 @@ def faults(
         words = tuple({plain(text): text for text in map(said.text, by_use[:_MOST_UNKNOWN_WORDS])}.values())
         texts = listed([quoted(text, 30) for text in words])
         fault = f"holding text that is not a known rating: {texts}. Correct it, or say what it means"
-        is_a_mark = len(words) == 1 and said.counts[is_unknown].sum() > 1
-        yield problem(said.cells(is_unknown), fault, [missing_choice(*words)] if is_a_mark else [], words)
+        yield problem(said.cells(is_unknown), fault, to_drop(is_unknown), words)
     for kind, fault in _NOT_NUMBERS.items():
-        if (said.kinds == kind).any():
-            yield problem(said.cells(said.kinds == kind), fault)
+        if (is_kind := said.kinds == kind).any():
+            yield problem(said.cells(is_kind), fault, to_drop(is_kind) * (kind != Kind.FORMULA))
 
     fault = f"off the scale of {plan.marking.scale}. Correct or clear the value"
     is_stray = (said.numbers < low) | (said.numbers > high) | ((said.out_of > 0) & (said.out_of != high))
@@ -107,7 +114,7 @@ def faults(
     elif not is_total and is_stray.any():
         stray, *others = set(said.numbers[is_stray].tolist())
         count = 0 if others else int(said.counts[is_stray].sum())
-        choices = [missing_choice(f"{stray:g}")] * (count > 2)
+        choices = to_drop(is_stray)
         if count > 9 and high < stray <= 1.2 * high:  # a top mark set apart, as 12 points are
             wider = Scale(float(min(low, np.nanmin(said.numbers))), stray)
             choices.insert(0, Choice(f"The scale is {wider}", {"scale": tuple(wider)}))
@@ -147,3 +154,22 @@ def conversions(said: Spellings) -> list[Note]:
         spellings = np.flatnonzero(chosen)[np.argsort(said.numbers[chosen], kind="stable")]
         notes += notes_of_a_kind(kind, len(spellings), map(conversion, spellings), matters=kind == "Word")
     return notes
+
+
+def sure_mark(said: Spellings, scale: Scale) -> str | None:
+    """One phrase or code, all over the table, that is no step of the scale: it stands for "not rated"."""
+    is_code = np.isin(said.numbers, (-1, -9, -99, -999, 999)) | ((said.numbers == 99) & (scale.high <= 10))
+    is_mark, steps = is_code | (said.kinds == Kind.TEXT), said.numbers[np.isfinite(said.numbers) & ~is_code]
+    if (
+        is_mark.sum() != 1
+        or said.counts[is_mark].sum() < 3
+        or len(steps) < 3
+        or steps.min() <= 0
+        or steps.max() < 3
+    ):
+        return None
+    (text,), cells = said.texts(is_mark), said.cells(is_mark)
+    is_spread = cells.any(axis=1).sum() > 1 and cells.any(axis=0).sum() >= min(2, cells.shape[1])
+    # Words may label an end of the scale, which is then missing among the numbers.
+    is_phrase = " " in text and cells.sum() >= 10 and {1, scale.high} <= set(steps.tolist())
+    return text if is_spread and (is_code.any() or is_phrase) else None

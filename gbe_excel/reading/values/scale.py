@@ -148,8 +148,13 @@ class ScaleEvidence:
         if 2 * self.uses(is_computed(self.said.numbers)) > self.total and not self.said.out_of.any():
             return "Most numbers have several decimals, as averages, estimates and measurements do."
         if 1 < len(self.said.area.columns) < 50 and len(self.said.area) >= 20 and len(self.distinct) > 15:
-            lows, highs = np.fmin.reduce(self.numbers), np.fmax.reduce(self.numbers)
-            if np.nanmax(lows) > np.nanmin(highs) and 2 * self.uses(self.said.numbers % 1 > 0) > self.total:
+            full = self.numbers[:, np.isfinite(self.numbers).sum(axis=0) >= 15]
+            lows, highs = np.fmin.reduce(full), np.fmax.reduce(full)
+            if (
+                len(lows)
+                and lows.max() > highs.min()
+                and 2 * self.uses(self.said.numbers % 1 > 0) > self.total
+            ):
                 return "The columns cover ranges that do not even overlap, as different measures do."
         for owner in self.owners if scale.high == 100 and not self.said.out_of.any() else ():
             codes = np.broadcast_to(owner, self.numbers.shape)

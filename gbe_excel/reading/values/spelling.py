@@ -175,7 +175,7 @@ class Lexicon:
             if not value.lower().startswith(_KNOWN_STARTS):  # most names end here
                 return _TEXT
         elif isinstance(value, datetime.date | datetime.time | datetime.timedelta):
-            return Kind.DATE, math.nan, 0
+            return _UNRATED if str(value) in self._taught else (Kind.DATE, math.nan, 0)
         if isinstance(value, Formula):
             return Kind.FORMULA, math.nan, 0
         if isinstance(value, float | int):
