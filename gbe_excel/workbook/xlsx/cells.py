@@ -228,16 +228,20 @@ def _values(
 
 def _printed(numbers: Floats) -> Strings:
     """Each as a cell's value, in the fewest digits that read back exactly; NaN in none."""
-    places = np.where(np.isnan(numbers), -1, numbers)
-    if ((places == places.round()) & (numbers != -1) & (places >= -1) & (places < _SMALL_NUMBERS)).all():
-        return _small_numbers().take(places.astype(np.intp))
-    return _listed(numbers, *_VALUE)
+    is_missing = np.isnan(numbers)
+    known = np.where(is_missing, 0, numbers)
+    if (known == known.round()).all() and known.min(initial=0) >= 0 and known.max(initial=0) < _SMALL_NUMBERS:
+        printed = _small_numbers().take(known.astype(np.intp))
+    else:
+        printed = _listed(known, *_VALUE)
+    printed[is_missing] = "".join(_VALUE)
+    return printed
 
 
 @cache
 def _small_numbers() -> Strings:
-    """Most columns hold only ratings, counts or places. The last is NaN's."""
-    return _lookup([f"<v>{number}</v></c>" for number in (*range(_SMALL_NUMBERS), "")])
+    """Most columns hold only ratings, counts or places."""
+    return _lookup([f"<v>{number}</v></c>" for number in range(_SMALL_NUMBERS)])
 
 
 def _lookup(texts: list[str]) -> Strings:
@@ -247,8 +251,6 @@ def _lookup(texts: list[str]) -> Strings:
 
 def _listed(numbers: Floats | Codes, opening: str, closing: str) -> Strings:
     listed = orjson.dumps(numbers.ravel(), option=orjson.OPT_SERIALIZE_NUMPY)[1:-1] + b","
-    if np.isnan(numbers).any():
-        listed = listed.replace(b"null", b"")
     ends = np.flatnonzero(np.frombuffer(listed, np.uint8) == ord(","))
     starts = np.concatenate([[0], ends[:-1] + 1])
     longest = int((ends - starts).max())
