@@ -75,7 +75,8 @@ class MergedStyles:
         texts = [*users, *map(etree.tostring, self._theirs.iterfind(MAIN + "tableStyles"))]
 
         def found(pattern: bytes) -> set[int]:
-            return {int(number) for text in texts for number in set(re.findall(pattern + rb"=.(\d+)", text))}
+            numbers = (re.findall(pattern + rb"=.(\d+)", text) for text in texts if pattern in text)
+            return set(map(int, set().union(*numbers)))
 
         used = {"cellXfs": found(b"s") | found(b"style") | {0}, "dxfs": found(b"xfId")}
         kept = [style for place, style in enumerate(self._section("cellXfs")) if place in used["cellXfs"]]
