@@ -120,4 +120,5 @@ class Attempt:
             elif len(ratings) or any(fault.unknown_words for fault in rival.faults):
                 sides = nouns.critic.counted(len(ratings.critics)), nouns.movie.counted(len(ratings.movies))
                 size = " × ".join(sides)
-                yield replace(choice, label=f"{choice.label} ({size}, {counted(len(ratings), 'rating')})")
+                given = counted(len(ratings), "rating") if len(ratings) else "in words"
+                yield replace(choice, label=f"{choice.label} ({size}, {given})")

@@ -40,7 +40,7 @@ def combined(parts: list[Part], options: Options) -> Part:
         cells.rows[1:],
         {3: "Rating"},
         NameColumns((0,)),
-        NameColumns((1,), 2, shows_key=True),
+        NameColumns((1,), (2,), shows_key=True),
         repeats=options.repeats or "last",
         is_anonymous=bool(options.anonymous),
         marking=Marking(scale),

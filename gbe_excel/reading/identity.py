@@ -43,16 +43,16 @@ def _combinations(cells: Cells) -> tuple[Codes, Codes]:
 
 def identify(cells: Cells, plan: Plan, side: NameColumns, noun: Noun, *, is_secret: bool = False) -> Named:
     """Case and spacing make no new name, but another key does. The usual spelling is the one shown."""
-    columns = pick(cells, plan.rows, [*side.names, *([] if side.key is None else [side.key])])
+    columns = pick(cells, plan.rows, [*side.names, *side.keys])
     spelling_of_row, rows = _combinations(columns)
     spelled = columns.take(rows, slice(len(side.names)))
     texts = spelled.column_texts(0) if plan.is_literal else joined_texts(spelled)
-    keys = [""] * len(texts) if side.key is None else joined_texts(columns.take(rows, [-1]))
-    if side.key is not None and not side.shows_key:
+    keys = joined_texts(columns.take(rows, slice(len(side.names), None))) if side.keys else [""] * len(texts)
+    if side.keys and not side.shows_key:
         texts = [key if text in _MISSING_LABELS else text for text, key in zip(texts, keys, strict=True)]
     identities: list[object] = list(texts if plan.is_literal else map(same_name_key, texts))
 
-    if side.key is not None:
+    if side.keys:
         keys_of: dict[object, dict[str, str]] = {}
         for name, key in zip(identities, keys, strict=True):
             if key not in _MISSING_LABELS:

@@ -15,7 +15,7 @@ from gbe_excel.reading.values.spelling import Kind
 def cells_read(part: Part) -> Cells:
     """The header, the names and the ratings, and nothing else."""
     plan = part.plan
-    keys = [side.key for side in (plan.critics, plan.movies) if side.key is not None and side.shows_key]
+    keys = [key for side in (plan.critics, plan.movies) if side.shows_key for key in side.keys]
     rows = np.sort(np.append(plan.rows, plan.header_rows[:1])).astype(np.intp)
     return pick(part.cells, rows, sorted({*plan.critics.names, *plan.movies.names, *keys, *plan.ratings}))
 

@@ -23,7 +23,7 @@ class NameColumns(NamedTuple):
     """Where the critics, or the movies, are named."""
 
     names: tuple[int, ...] = ()  # joined, as first and last names are
-    key: int | None = None  # tells namesakes apart: an ID, an address or a year
+    keys: tuple[int, ...] = ()  # tell namesakes apart: an ID or an address, or a year and a maker
     shows_key: bool = False  # "Dune (1984)" rather than "Dune (2)"
     order: int | None = None  # holds each name's place in the result
 

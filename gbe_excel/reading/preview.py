@@ -151,13 +151,13 @@ def _shown(cells: Cells, plan: Plan | None) -> tuple[list[ShownColumn], list[Sho
 
 def _role(plan: Plan, column: int) -> Role:
     for role, side in ((Role.CRITICS, plan.critics), (Role.MOVIES, plan.movies)):
-        if column in (*side.names, side.key):
+        if column in _columns(side):
             return role
     return Role.RATINGS if column in plan.ratings else Role.SKIPPED
 
 
 def _columns(side: NameColumns) -> list[int]:
-    return [*side.names, *([] if side.key is None else [side.key])]
+    return [*side.names, *side.keys]
 
 
 def _as_long(label: str, finder: ColumnFinder, *roles: list[int]) -> Choice:

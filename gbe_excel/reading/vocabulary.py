@@ -103,6 +103,7 @@ CRITIC_WORDS = CRITIC_NOUNS | _words(
     participante membre miembro gebruiker deelnemer uzytkownik osoba sedzia uzivatel anvandare kullanici
     пользователь участник судья эксперт 用户 评委 评审 品酒员 評価者 審査員 ユーザー 사용자"""
 )
+ASSESSED_WORDS = _words("student participant employee teilnehmer participante deelnemer")  # by judges
 MOVIE_WORDS = MOVIE_NOUNS | _words(
     """title flick series stimulus filename filme titel titre titulo titolo tytul nazwa cancion chanson
     lied equipe equipo pelicula livre libro livro buch boek ksiazka produit producto produto prodotto

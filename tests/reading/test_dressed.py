@@ -47,6 +47,9 @@ MOVIES = [
     "No Time to Die",
     "=1+1",
 ]
+FINNS = ["Aino", "Eino", "Helmi", "Ilmari", "Kaisa", "Lauri", "Oona", "Tuuli", "Väinö"]
+DISHES = ["Kalakukko", "Mämmi", "Rieska", "Rosolli", "Karjalanpaisti", "Lohikeitto", "Pulla", "Mustikkakukko"]
+ASPECTS = ["Tuoksu", "Väri", "Rakenne", "Suola", "Makeus", "Happo", "Rasva", "Lämpö", "Koko", "Jälkimaku"]
 SPELLINGS = [
     int,
     int,
@@ -121,6 +124,42 @@ def dressed(random: Random):
     return surrounded(random, rows), ratings
 
 
+def foreign(random: Random):
+    """Tables in a language that the reader does not know, where only structure can tell."""
+    critics, movies = random.sample(FINNS, random.randint(4, 9)), random.sample(DISHES, random.randint(4, 8))
+    kind = random.choice(["panel", "list", "one person", "series", "criteria", "summed"])
+    critics = ["ratings"] if kind == "one person" else critics
+    pairs = list(product(critics, movies))
+    pairs = random.sample(pairs, len(pairs) * 3 // 4) if kind == "list" else pairs
+    ratings = {pair: random.randint(1, 5) for pair in pairs}
+
+    def others(count):
+        return [random.randint(1, 5) for _ in range(count)]
+
+    if kind in ("panel", "list", "one person"):
+        rows = [["Maistaja", "Ruoka", "Maku"], *([*pair, ratings[pair]] for pair in pairs)]
+        for header in random.sample(ASPECTS, random.randint(kind == "one person", len(ASPECTS))):
+            rows = with_column(rows, header, others(len(pairs)), random.randint(2, 20))
+        if random.random() < 0.5:
+            rows = with_column(
+                rows, "Sali", random.choices(["Itä", "Länsi"], k=len(pairs)), random.choice([2, 20])
+            )
+        return [row[kind == "one person" :] for row in rows], ratings
+    rows = [["Critic", *movies], *([c, *(ratings[c, m] for m in movies)] for c in critics)]
+    if kind == "series":
+        rows[0][1:] = numbered = [f"Annos {number + 1}" for number in range(len(movies))]
+        ratings = {(c, numbered[movies.index(m)]): rating for (c, m), rating in ratings.items()}
+        rows = with_column(rows, "Ryhmä", others(len(critics)), random.choice([1, 20]))
+    elif kind == "criteria":
+        rows[0][1:] = [f"{movie}: maku" for movie in movies]
+        ratings = {(c, f"{m}: maku"): rating for (c, m), rating in ratings.items()}
+        for index, movie in enumerate(movies):
+            rows = with_column(rows, f"{movie}: tuoksu", others(len(critics)), 2 + 2 * index)
+    else:
+        rows = with_column(rows, "Yhteensä", [sum(row[-3:]) for row in rows[1:]])
+    return rows, ratings
+
+
 def with_summaries(random, rows, lines, ratings):
     def summary(label, line):
         given = [ratings[pair] for pair in line if pair in ratings]
@@ -162,9 +201,9 @@ def surrounded(random, rows):
     return [[None] * margin + row for margin in [random.choice([0, 0, 2])] for row in rows]
 
 
-def outcome(seed: int, folder: Path) -> str:
+def outcome(seed: int, folder: Path, make=dressed) -> str:
     random = Random(seed)
-    rows, ratings = dressed(random)
+    rows, ratings = make(random)
     files = Files(folder, ".xlsx" if seed % 5 == 0 else ".csv")
     path = files.save(rows if files.suffix == ".xlsx" else csv_text(rows, random.choice(",;\t")))
     try:
@@ -197,5 +236,10 @@ def test_a_table_that_was_once_misread(name):
 @pytest.mark.parametrize("first_seed", [0, 200])
 def test_a_dressed_table_is_read_right_or_within_two_rounds(first_seed, tmp_path):
     outcomes = Counter(outcome(seed, tmp_path) for seed in range(first_seed, first_seed + 200))
-    # Many write 0 or -1 for "not rated", or have a price among the ratings, which must be asked about.
+    # Many write 0 for "not rated", or have a price among the ratings, which must be asked about.
     assert outcomes["read"] > 0.5 * outcomes.total()
+
+
+def test_a_foreign_table_is_read_right_or_within_two_rounds(tmp_path):
+    outcomes = Counter(outcome(seed, tmp_path, foreign) for seed in range(40))
+    assert outcomes.keys() == {"read", "asked"}

@@ -29,30 +29,29 @@ def numbered_series(columns: list[Column]) -> list[Column]:
 
 def crossed(columns: list[Column]) -> list[list[Column]]:
     """Those of each criterion, where most headers put the same few to each thing: "Tea A - Aroma"."""
-    found: list[list[Column]] = []
-    for side in (1, 0) if len(columns) <= _MOST_COLUMNS else ():
+    found: list[list[list[Column]]] = []
+    cuts = [(column, cut) for column in columns[:_MOST_COLUMNS] for cut in _cuts(column)]
+    for side in (1, 0):
         things: dict[str, dict[str, Column]] = {}
-        for column in columns:
-            for cut in _cuts(column):
-                if not any(map(str.isdigit, cut[side])):
-                    things.setdefault(cut[side], {})[cut[1 - side]] = column
-        alike: dict[frozenset[str], list[list[Column]]] = {}
-        for named in things.values():
-            if len(named) > 1 + all(map(str.isdigit, named)):  # two films may each have a sequel
-                alike.setdefault(frozenset(named), []).append(list(named.values()))
-        criteria = max(
-            (c for c in alike.values() if len(c) > 1), key=lambda c: len(c) * len(c[0]), default=[]
-        )
+        for column, cut in cuts:
+            if not any(map(str.isdigit, cut[side])):
+                things.setdefault(cut[side], {})[cut[1 - side]] = column
+        # Two films may each have a sequel, so it takes three things where they are mere numbers.
+        sets = [named for named in things.values() if len(named) > 1 + all(map(str.isdigit, named))]
+        sets = sorted(sets, key=len, reverse=True)[:_MOST_PIECES]
+        alike = ([o for o in sets if len(o.keys() & one) >= 0.75 * len(o | one)] for one in sets)
+        most = max((some for some in alike if some[1:]), key=lambda some: sum(map(len, some)), default=[])
+        criteria = [list(named.values()) for named in most]
         is_most = 2 * sum(map(len, criteria)) >= len(columns) > 0
-        found += criteria if is_most and _are_answered_together(*criteria[:2]) else []
-    return found
+        found += [criteria] if is_most and _are_answered_together(*criteria[:2]) else []
+    return [block for criteria in sorted(found, key=len) for block in criteria]
 
 
 def _are_answered_together(some: list[Column], others: list[Column]) -> bool:
     given, also = (
         c[0].sample.kinds[:, [column.position for column in c]] > Kind.UNRATED for c in (some, others)
     )
-    return bool((given.sum(axis=1) == also.sum(axis=1)).mean() > 0.7)
+    return bool((abs(given.sum(axis=1) - also.sum(axis=1)) <= len(some) - len(others)).mean() > 0.7)
 
 
 def blocks(columns: list[Column]) -> list[list[Column]]:

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from itertools import groupby, pairwise
-from statistics import fmean, median
 
 import numpy as np
 
@@ -25,6 +24,8 @@ _FRACTION_AS_DATE = re.compile(
 _ABOUT_ONESELF = re.compile(
     r"(?!.* [A-Z][a-z]).*\b(are you|your(?! (rating|score|opinion|view|impression)))\b.*\?"
 )
+_ENDS_IN_YEAR = re.compile(r"\(\d{4}\)$")
+_NEAR_EDGE = 50
 _UNLIKELY = 0.001
 _RELATED = 0.2
 
@@ -45,8 +46,8 @@ class Usual:
         self.has_zeros = any(column.low == 0 and column.high > 1 for column in rated)
         self.has_headers = 2 * sum(bool(column.header) for column in columns) > len(columns)
         self.sites_are_critics = sum(map(_is_site, columns)) > len(rated)
-        self.high = median([column.high for column in rated if column.high > 1] or [0])
-        self.fullest = sorted(column.filled for column in rated)[len(rated) * 3 // 5] if rated else 0
+        self.high = _quantile([column.high for column in rated if column.high > 1], 0.5)
+        self.fullest = _quantile([column.filled for column in rated], 0.6)
         self.fractions = sum(column.fractions for column in rated)
         self.ratings = sum(column.ratings for column in rated)
 
@@ -63,6 +64,12 @@ class Usual:
         is_varied = column.high > 2 and column.low >= 0 and not (column.computed or column.texts)
         return column.is_rated and (column.words > 0 or (is_varied and column.high <= min(self.top, 10)))
 
+    def is_ordinary(self, column: Column) -> bool:
+        """Far inside a wide table, that is all it takes."""
+        is_varied = column.numbers == column.filled and column.distinct > 2 and column.high <= self.top
+        is_in_series = not self.series or column.position in self.series
+        return is_varied and is_in_series and not (column.heading.is_exact or self.is_other_question(column))
+
     def is_other_question(self, column: Column) -> bool:
         title = self.titles[column.position]
         if column in self.branches:
@@ -72,6 +79,10 @@ class Usual:
         if title.question:
             return title.text in self._asked or _bearing(title.question) < 1
         return title.text == column.header
+
+
+def _quantile(values: list[float], share: float) -> float:
+    return sorted(values)[int(share * len(values))] if values else 0
 
 
 def _bearing(question: str) -> int:
@@ -92,9 +103,13 @@ def _quiz_questions(columns: list[Column]) -> set[Column]:
 
 def _series(rated: list[Column]) -> range:
     """The positions of the like headers, if most are: Judge 1 to Judge 4, or many that share a word."""
-    uses = Counter(word for column in rated[:300] for word in column.heading.words - v.TITLE_WORDS)
+
+    def marks(column: Column) -> frozenset[str]:
+        return frozenset({"(year)"}) if _ENDS_IN_YEAR.search(column.header) else column.heading.words
+
+    uses = Counter(word for column in rated[:300] for word in marks(column) - v.TITLE_WORDS)
     word, count = uses.most_common(1)[0] if uses else ("", 0)
-    members = [column.position for column in rated if word in column.heading.words and not word.isdigit()]
+    members = [column.position for column in rated if word in marks(column) and not word.isdigit()]
     is_run = count >= 10 or 2 * len(numbered_series(rated[:300])) > max(5, len(rated))
     return range(members[0], members[-1] + 1) if is_run and 2 * len(members) > len(rated) else range(0)
 
@@ -221,16 +236,15 @@ def _is_odd_one_out(column: Column, usual: Usual) -> bool:
     """It stands at an edge, and differs from the rest in two ways. Any film may differ in one."""
     if column not in (*usual.rated[:2], *usual.rated[-2:]) or len(usual.rated) < 4 or column.numbers < 6:
         return False
-    others = [other for other in usual.rated[:200] if other is not column]
+    others = [other for other in usual.rated[:30] if other is not column]
     theirs = column.sample.numbers[:, [other.position for other in others]]
     as_low = (theirs <= column.high).sum() / max(1, np.isfinite(theirs).sum())
-    relation = column.relation_to(others)
+    relation, shapes = column.relation_to(others), {_shape(other.header) for other in others[1:-1]}
     signs = (
         column.filled == column.rows and (usual.fullest / column.rows) ** column.rows < _UNLIKELY,
         column.high <= 0.6 * usual.high and as_low**column.numbers < _UNLIKELY,
-        column.low == 0 and fmean(other.low > 0 for other in others) >= 0.75,
-        fmean(_shape(other.header) == _shape(column.header) for other in others) < 0.15
-        and len({_shape(other.header) for other in others[2:-2]}) < 2,
+        column.low == 0 and _quantile([other.low for other in others], 0.25) > 0,
+        len(shapes) == 1 and _shape(column.header) not in shapes and len(others) > 4,
         relation < _RELATED,
         relation < _RELATED / 2
         and column.numbers >= 2 * ENOUGH_ROWS
@@ -245,7 +259,7 @@ def _shape(header: str) -> tuple[bool, bool]:
 
 def _usual_relation(columns: list[Column]) -> float:
     """To be unrelated means something only where most of the others rise and fall together."""
-    return float(np.quantile([column.relation_to(columns) for column in columns[:9]], 0.3))
+    return _quantile([np.nan_to_num(column.relation_to(columns)) for column in columns[:9]], 0.3)
 
 
 def _is_sorted_by(column: Column, usual: Usual) -> bool:
@@ -286,13 +300,15 @@ _DOUBTS: tuple[tuple[Callable[[Column, Usual], bool], str], ...] = (
 def judge_columns(table: Table, usual: Usual) -> dict[Column, Finding]:
     """A finding for each column that is not plainly ratings."""
     found = dict.fromkeys(table.ignored, Finding(IGNORED.why))
-    for column in table.columns:
-        if finding := column not in found and next(
-            (f for holds, f in _NO_RATINGS if holds(column, usual)), None
-        ):
+    inside = {column for column in table.columns[_NEAR_EDGE:-_NEAR_EDGE] if usual.is_ordinary(column)}
+    examined = [column for column in table.columns if column not in found and column not in inside]
+    for column in examined:
+        if finding := next((finding for holds, finding in _NO_RATINGS if holds(column, usual)), None):
             found[column] = finding
     left = [column for column in table.columns if column not in found]
-    doubts = {column: next((why for holds, why in _DOUBTS if holds(column, usual)), "") for column in left}
+    doubts = dict.fromkeys(left, "")
+    for column in (column for column in examined if column not in found):
+        doubts[column] = next((why for holds, why in _DOUBTS if holds(column, usual)), "")
     if left:
         lines = Lines(left[0].sample.take(columns=[column.position for column in left]), usual.top)
         details = [line for line, c in enumerate(left) if doubts[c] and c.heading.topic is Topic.DETAIL]
@@ -335,4 +351,4 @@ def _set_apart(left: list[Column], found: dict[Column, Finding]) -> list[Column]
     lone, *rest = sorted(blocks, key=len) or [[]]
     is_lone = len(lone) == len(rest) == 1 and len(rest[0]) > 2
     # Someone who joined late stands there too, but has rated less than the others.
-    return lone if is_lone and lone[0].filled >= median(column.filled for column in rest[0]) else []
+    return lone if is_lone and lone[0].filled >= _quantile([column.filled for column in rest[0]], 0.5) else []

@@ -67,13 +67,18 @@ class Grid:
         if len(self.layouts) > 1:
             message = "Who gave the ratings: the rows, or the columns?"
             questions.append(Problem(message, table.header_cells(*self.named_by), tuple(self.choices())))
-        plain = [c for c in self.rated if c not in self.findings and c not in table.included]
-        if not table.options.range and (criteria := crossed(plain)):
+        findings = self.findings
+        if not table.options.range and (
+            criteria := crossed([c for c in self.rated if c not in table.included])
+        ):
             questions.append(self._which_criterion(criteria))
+            findings = {
+                c: found for c, found in findings.items() if not any(c in block for block in criteria)
+            }
         named_by = [] if layout == "wide" and self.has_sentences else self.named_by
         row_findings = judge_rows(table, named_by, self.rated, self.usual.top)
         nouns = self._nouns(layout)
-        return settle_grid(table, layout, named_by, self.findings, row_findings, nouns, questions, self.spare)
+        return settle_grid(table, layout, named_by, findings, row_findings, nouns, questions, self.spare)
 
     def _nouns(self, layout: str) -> Nouns:
         titles = [self.table.titles[column.position] for column in self.rated[:60]] or [Title("")]
@@ -89,7 +94,7 @@ class Grid:
     def _only(self, block: list[Column], among: list[Column]) -> dict[str, tuple[str, ...]]:
         lines = {
             "ignore": [column for column in among if column not in block],
-            "include": [column for column in block if column in self.findings or crossed(block)],
+            "include": [column for column in block if column in self.findings],
         }
         return {name: self._keys(columns) for name, columns in lines.items() if columns}
 

@@ -63,6 +63,7 @@ _SINGULARS = {many: one for many, one in _SINGULARS.items() if many not in _KNOW
     "μ": "mu",
 }
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+_PLAIN_TITLE = re.compile(r"(?:(?:[A-Z][a-z]*(?<!id)(?<!name)|\d+)(?: |$))+")
 _ASIDE = re.compile(r"(?<=\S)\s*\([^)]*\)")
 _WORD = re.compile(r"[^\W\d_]+|\d+|[#μ]")
 _UNSPACED = sorted((word for word in _KNOWN | v.OWN_WORDS if word >= "\u3040"), key=len, reverse=True)
@@ -73,6 +74,8 @@ _QUIZ_COLUMN = re.compile(r"(Points|Feedback) - |.* \[(Score|Feedback)\]$")
 def words_of(text: str) -> list[str]:
     """Plain, and singular where they are known."""
     text = v.ID_ABBREVIATIONS.get(text.lower(), text)
+    if _PLAIN_TITLE.fullmatch(text):  # most headers end here
+        return [_SINGULARS.get(word, word) for word in text.lower().split()]
     if not text.istitle():
         text = _CAMEL_HUMP.sub(" ", text.replace("IMDb", "imdb").replace("GoodR", "Goodr"))
     text = plain(text)

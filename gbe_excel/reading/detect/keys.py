@@ -14,6 +14,7 @@ from gbe_excel.reading.detect.table import Table
 _ROWS_EXAMINED = 100_000
 _MOST_CANDIDATES = 8
 _MIXER = np.int64(1_000_000_007)  # folds several codes into one key
+_MOST_SESSIONS = 20
 _NEARLY_ALL = 0.85
 
 
@@ -69,9 +70,11 @@ class Keys:
 
     def are_balanced(self, first: Column, second: Column) -> bool:
         """Every pair comes equally often, as when a panel tastes each wine in each of three sessions."""
+        if _MOST_SESSIONS * first.distinct * second.distinct < len(self._codes):
+            return False
         pairs, rows = self.count(first, second)
         sizes = self.distinct(first), self.distinct(second)
-        is_full = pairs == sizes[0] * sizes[1] > max(11, rows / 20) and min(sizes) > 2 and not rows % pairs
+        is_full = pairs == sizes[0] * sizes[1] > 11 and min(sizes) > 2 and not rows % pairs
         return is_full and np.ptp(self._uses(first, second)) == 0
 
     @cached_property
@@ -138,9 +141,9 @@ class Keys:
             return 2 * kept + look + 1 + side_of(names[0])
         first, second = names
         is_designed = self.are_crossed(first, second) or self.are_balanced(first, second)
-        look -= 2 * sum(not (is_designed or self._is_like_names(name)) for name in names)
+        look -= 3 * sum(not (is_designed or self._is_like_names(name)) for name in names)
         follows = any(self.determines(one, other) and not one.is_dates for one, other in permutations(names))
-        structure = 2 * kept + 2 * is_designed + 1.5 * (self.recurs(first) + self.recurs(second)) - follows
+        structure = 2 * kept + 2 * is_designed + 1.5 * (self.recurs(first) + self.recurs(second) - follows)
         return structure + look + abs(side_of(first) - side_of(second))
 
     def completing(self, *keys: Column) -> list[list[Column]]:
@@ -163,26 +166,25 @@ class Keys:
         is_shared = self.uniqueness(keys[-1], *together) <= 0.5  # among several critics
         return [together] if is_shared and self.uniqueness(*keys, *together) > 0.97 else []
 
-    def tells_namesakes_apart(self, name: Column, other: Column | None, *, is_movie: bool) -> Column | None:
-        """An ID, an address, a year or an author that goes with the name, except for a few namesakes."""
-        id_topic = Topic.MOVIE_ID if is_movie else Topic.CRITIC_ID
-        found = [c for c in self.columns if c.heading.topic is id_topic and self.determines(c, name)]
-        if is_movie:
-            found += [c for c in self.columns if c.is_years and not c.heading.words & v.SEEN_WORDS]
-            found += [c for c in self.columns if c.is_text and c.heading.words & v.MAKER_WORDS]
-            # A log numbers its entries in order. IDs in no order are those of a catalogue.
-            ids = [c for c in self.columns if c.heading.says(Topic.ID) and c.is_whole and not other]
-            found += [column for column in ids if not column.is_sorted]
-        else:
-            found += [c for c in self.columns if c.is_private and "@" in c.examples[0]]
-        for column in found:
-            extra, names = self.distinct(name, column) - self.distinct(name), self.distinct(name)
-            is_steady = other is None or (self.uniqueness(name, column) <= 0.8 and 2 * extra < names)
-            if column not in (name, other) and (
-                is_steady or (column.heading.topic is id_topic and self.recurs(column))
-            ):
-                return column
-        return None
+    def tell_namesakes_apart(self, name: Column, other: Column | None, *, is_movie: bool) -> list[Column]:
+        """An ID or an address, or else a year and a maker, that go with the name but for a few namesakes."""
+
+        def is_steady(column: Column) -> bool:
+            extra = self.distinct(name, column) - self.distinct(name)
+            return other is None or (self.uniqueness(name, column) <= 0.8 and 2 * extra < self.distinct(name))
+
+        columns = [column for column in self.columns if column not in (name, other)]
+        topic = Topic.MOVIE_ID if is_movie else Topic.CRITIC_ID
+        ids = [c for c in columns if c.heading.topic is topic and self.determines(c, name)]
+        if ids := [column for column in ids if is_steady(column) or self.recurs(column)]:
+            return ids[:1]
+        if not is_movie:
+            return [c for c in columns if c.is_private and "@" in c.examples[0] and is_steady(c)][:1]
+        years = [c for c in columns if c.is_years and not c.heading.words & v.SEEN_WORDS and is_steady(c)]
+        makers = [c for c in columns if c.is_text and c.heading.words & v.MAKER_WORDS and is_steady(c)]
+        # A log numbers its entries in order. IDs in no order are those of a catalogue.
+        ids = [c for c in columns if c.heading.says(Topic.ID) and c.is_whole and not (other or c.is_sorted)]
+        return [*makers[:1], *years[:1]] or ids[:1]
 
 
 def _is_detail(column: Column) -> bool:
@@ -204,8 +206,8 @@ def naming_columns(keys: Keys, key: Column, other: Column | None, *, is_movie: b
                 if is_its_name:
                     return [name, *_surname(keys, name), key]
         return [key]
-    namesakes = keys.tells_namesakes_apart(key, other, is_movie=is_movie)
-    return [key, *([] if is_movie else _surname(keys, key)), *([namesakes] if namesakes else [])]
+    namesakes = keys.tell_namesakes_apart(key, other, is_movie=is_movie)
+    return [key, *([] if is_movie else _surname(keys, key)), *namesakes]
 
 
 def _surname(keys: Keys, name: Column) -> list[Column]:

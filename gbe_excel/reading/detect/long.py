@@ -119,11 +119,10 @@ def _out_of(score: Column, table: Table) -> float:
 
 def _name_columns(side: list[Column]) -> NameColumns:
     """Texts are joined to the name. An ID, an address, a year or an author only tells namesakes apart."""
-    for key in side[1:]:
-        is_hidden = key.is_private or key.heading.topic in ID_TOPICS
-        if is_hidden or key.is_years or key.heading.words & v.MAKER_WORDS:
-            return NameColumns(tuple(c.number for c in side if c is not key), key.number, not is_hidden)
-    return NameColumns(tuple(column.number for column in side))
+    hidden = [c for c in side[1:] if c.is_private or c.heading.topic in ID_TOPICS]
+    keys = hidden[:1] or [c for c in side[1:] if c.is_years or c.heading.words & v.MAKER_WORDS]
+    names = tuple(column.number for column in side if column not in keys)
+    return NameColumns(names, tuple(column.number for column in keys), bool(keys) and not hidden)
 
 
 def _dates(keys: Keys) -> Column | None:

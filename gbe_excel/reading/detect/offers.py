@@ -10,7 +10,7 @@ from gbe_excel.reading.detect.table import Table
 from gbe_excel.reading.wording import listed, quoted
 
 _FIRST_ROUND = 9
-_MOST_LONGS, _MOST_BLOCKS = 16, 12
+_MOST_LONGS, _MOST_BLOCKS = 20, 8
 
 
 def ways_to_score(long: Long) -> list[Long]:
@@ -66,7 +66,7 @@ def score_choices(table: Table, long: Long) -> list[Choice]:
 def every_choice(table: Table, longs: list[Long], grid: Grid) -> list[Choice]:
     """For `--layout ask`, which each choice replaces."""
     ranked = (
-        (index / 2 + rank, way)
+        ((index + 1) * (rank + 1), way)
         for index, long in enumerate(longs[:_MOST_LONGS])
         for rank, way in enumerate(ways_to_score(long))
     )

@@ -53,12 +53,14 @@ def _layout(table: Table, is_passed_on: bool) -> Plan:
 
     longs = [] if grid.usual.series else rivals.possible(keys, within=1.5)[:3]
     as_longs = offers.long_choices(table, [*longs, *_completed(keys, longs)])
-    as_grids = grid.choices() if len(grid.rated) > 1 else []
+    is_varied = any(column.distinct > 1 for column in grid.rated)
+    as_grids = grid.choices() if is_varied and (len(grid.rated) > 1 or not longs) else []
     if not (longs or as_grids):
         raise NoRatingsError(Problem(f"{doubt} {ONE_A_ROW}", table.header_cells(*grid.rated), hint=_HINT))
     message = f"{doubt} How is the table to be read?"
     if as_grids and not (longs and longs[0].critic and keys.recurs(longs[0].movie[0])):
-        return _asking(grid.plan(), message, [*as_grids, *as_longs], table.header_cells(*grid.named_by))
+        plan = replace(grid.plan(), is_far_fetched=not grid.recurring_names)
+        return _asking(plan, message, [*as_grids, *as_longs], table.header_cells(*grid.named_by))
     plan = replace(plan_long(table, keys, offers.ways_to_score(longs[0])[0]), is_far_fetched=not as_grids)
     return _asking(plan, message, [*as_longs, *as_grids], table.header_cells(*grid.rated[:MOST_NAMED]))
 

@@ -99,7 +99,8 @@ class Column:
 
     @property
     def is_years(self) -> bool:
-        return self.numbers > self.filled / 2 and 1850 <= self.middle <= self.high <= 2100
+        is_bounded = self.low >= 1850 or self.high <= 2100  # 0 or 9999 may stand for "unknown"
+        return self.numbers > self.filled / 2 and 1850 <= self.middle <= 2100 and is_bounded
 
 
 def _sample(body: Cells) -> Cells:

@@ -9,6 +9,7 @@ from gbe_excel.reading.detect.grid import Grid
 from gbe_excel.reading.detect.headings import CRITIC_TOPICS, Topic, words_of
 from gbe_excel.reading.detect.keys import side_of
 from gbe_excel.reading.detect.profile import Column
+from gbe_excel.reading.detect.sides import is_form
 from gbe_excel.reading.detect.table import Table
 from gbe_excel.reading.plan import NoRatingsError
 from gbe_excel.reading.values.spelling import label_of
@@ -93,6 +94,10 @@ def why_no_grid(grid: Grid) -> str:
     is_like_long = sum(column.is_text and column.repeats for column in columns) > 1
     if len(rated) == 1 and not is_named_once and (is_headed or is_like_long):
         return f"There are ratings in {rated[0].name}, but no two columns say whose they are and of what."
+    is_lone = len(rated) == 1 and not any(side_of(c) and c.heading.is_exact for c in grid.named_by)
+    is_slight = (is_lone and not is_form(grid.spare)) or len(columns) > 5 * len(rated) < 15
+    if is_slight or all(column.distinct == 1 and column.filled > 5 for column in rated):
+        return f"Hardly anything here looks like ratings, except perhaps {rated[0].name}."
     # In a form that first asks which course is meant, the other columns may be criteria, not movies.
     subjects = [c for c in grid.spare if side_of(c) == 2 and c.is_text and 1 < c.distinct <= c.filled / 3]
     subjects = [

@@ -95,7 +95,8 @@ def _is_long(keys: Keys, first: Column, second: Column, scores: list[Column]) ->
             key.heading.is_exact and key.distinct > 1 for key in (first, second)
         )
         is_mixed = is_headed or keys.uniqueness(first, second) > 0.3
-        return (both_recur and is_mixed) or (is_headed and is_sure and unlabelled < 2)
+        is_shared = first.rows < 10 or min(map(keys.uniqueness, (first, second))) < 0.9
+        return (both_recur and is_mixed) or (is_headed and is_sure and is_shared and unlabelled < 2)
     series = numbered_series(scores)
     if len(series) > 2 and series[0].heading.words & (v.CRITIC_WORDS | v.MOVIE_WORDS):  # Judge 1, Judge 2 …
         return False

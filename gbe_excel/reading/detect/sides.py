@@ -113,8 +113,11 @@ def likely_layouts(
     across, down = [title.text for title in titles], named_by[0].examples if named_by else []
     corner = named_by[0].heading if named_by else heading("")
     is_worded = 2 * sum(bool(title.question) for title in titles) > len(titles)
-    other_names = [c.heading for c in spare if c.is_text and c.distinct == c.filled == c.rows > 3]
-    has_critics = corner.topic in (*CRITIC_TOPICS, Topic.LAST_NAME)
+    other_names = [
+        c.heading for c in spare if c.is_text and c.distinct == c.filled == c.rows > 3 and c not in named_by
+    ]
+    is_assessed = corner.words & v.ASSESSED_WORDS and shared_noun(across) in v.CRITIC_WORDS - v.ASSESSED_WORDS
+    has_critics = corner.topic in (*CRITIC_TOPICS, Topic.LAST_NAME) and not is_assessed
     rows_are_critics = (
         has_critics
         or any(other.says(*CRITIC_TOPICS) for other in other_names)

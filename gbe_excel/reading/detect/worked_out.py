@@ -91,6 +91,10 @@ class Lines:
             _is_labelled(label) or label.may_be_name or is_odd or (is_edge and len(set(given.tolist())) > 1)
         ):
             return None
+        # A summary has a figure wherever there are ratings, unless it was left unfinished at an edge.
+        is_gappy = 0 < 2 * len(given) < np.isfinite(self.cells.numbers[:, others]).any(axis=1).sum()
+        if is_gappy and not (is_edge and (_is_labelled(label) or not label.words)):
+            return None
         # A line that only seems odd may be among those summed up, and so may a movie that is called Mean.
         bases = others, others & ~self.is_odd, (others | ~self.is_odd) & (np.arange(len(others)) < line)
         distinct = {base.tobytes(): base for base in bases[: 2 + _is_labelled(label)]}.values()
@@ -119,7 +123,9 @@ class Lines:
         if others.sum() > 2 and (chance := min(equals.values(), default=1)) < _UNLIKELY:
             return Finding(said, chance < _RULED_OUT)
         if self.is_computed[line] and 2 * is_computed(given).sum() > len(given):
-            return Finding(WORKED_OUT, len(given) > 2 or not label.words)
+            # Someone in the midst of the others may just be fond of decimals.
+            is_apart = is_edge or label.topic is Topic.SUMMARY or self.is_computed.sum() > 2
+            return Finding(WORKED_OUT, (len(given) > 2 and bool(is_apart)) or not label.words)
         if label.topic is Topic.SUMMARY and self.is_finer[line] and self.grades[line] > 1:
             return Finding("its label and its decimals suggest a weighted average", False)
         return None
@@ -131,7 +137,7 @@ class Lines:
             for name, statistic, tolerance in _statistics(theirs) if others.any() else ():
                 gaps = np.abs(values - statistic)
                 is_equal = gaps[~np.isnan(gaps)] <= tolerance + 1e-9
-                if 2 * len(is_equal) >= np.isfinite(statistic).sum() > 0 and is_equal.mean() >= 0.9:
+                if len(is_equal) and is_equal.mean() >= 0.9:
                     hits = (np.abs(theirs - statistic[:, None]) <= tolerance).sum(axis=1)
                     chances = np.maximum(hits, 1) / np.isfinite(theirs).sum(axis=1)
                     is_whole = is_equal.all() and len(is_equal) == np.isfinite(statistic).sum() > 4

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from statistics import fmean
 
 import numpy as np
 
@@ -178,12 +177,6 @@ def _says_one_is_best(said: Spellings, headers: list[str]) -> str:
 def _worth(label: str) -> float:
     """From 1 to 5, by the standard scales; 0 if unknown."""
     steps = [scale[label] for scale in WORD_SCALES if label in scale]
-    return (
-        fmean(steps)
-        if steps
-        else 5
-        if label.partition(" ")[0] in BEST_WORDS
-        else 1
-        if label == "worst"
-        else 0
-    )
+    if steps:
+        return sum(steps) / len(steps)
+    return 5 if label.partition(" ")[0] in BEST_WORDS else float(label == "worst")

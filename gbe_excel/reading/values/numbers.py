@@ -112,12 +112,12 @@ def faults(
     if is_total and not plan.marking.asked and (bad := (numbers < low) | (numbers > high)).any():
         yield problem(bad, f"starting a total that is {fault}")
     elif not is_total and is_stray.any():
-        stray, *others = set(said.numbers[is_stray].tolist())
-        count = 0 if others else int(said.counts[is_stray].sum())
+        given = said.numbers[np.isfinite(said.numbers)]
+        wider = Scale(float(min(low, given.min())), float(max(high, given.max())))
         choices = to_drop(is_stray)
-        if count > 9 and high < stray <= 1.2 * high:  # a top mark set apart, as 12 points are
-            wider = Scale(float(min(low, np.nanmin(said.numbers))), stray)
-            choices.insert(0, Choice(f"The scale is {wider}", {"scale": tuple(wider)}))
+        if high - low < wider.high - wider.low <= 1.4 * (high - low):  # a mark of honour, or of contempt
+            is_usual = said.counts[is_stray].sum() > 9
+            choices.insert(0 if is_usual else 1, Choice(f"The scale is {wider}", {"scale": tuple(wider)}))
         yield problem(said.cells(is_stray), fault, choices)
 
 
