@@ -10,7 +10,8 @@ from gbe_excel.workbook.writer import Sheet
 
 Cells = tuple[Area, Iterable[Any]]  # where a chart reads, and what stands there now
 SMALL_TEXT = {"name": theme.FONT, "size": 10.5, "color": theme.INK}
-LONGEST_LABEL = 24
+LABEL_START, LABEL_END = 14, 9
+LONGEST_LABEL = LABEL_START + 1 + LABEL_END
 
 
 def series(name: str, labels: Cells, numbers: Cells, colour: str | None, **more: Any) -> dict[str, Any]:
@@ -53,13 +54,15 @@ def whiskers(margins: Cells) -> dict[str, Any]:
 
 
 def label(name: str) -> str:
-    """The formula for a name that is short enough to leave the bars their room."""
-    return f'IF(LEN({name})>{LONGEST_LABEL},LEFT({name},{LONGEST_LABEL - 1})&"…",{name})'
+    """The formula for a name that is short enough to leave the bars their room. Sequels differ at the end."""
+    return f'IF(LEN({name})>{LONGEST_LABEL},LEFT({name},{LABEL_START})&"…"&RIGHT({name},{LABEL_END}),{name})'
 
 
 def labels(names: Iterable[str], bars: int) -> list[str]:
     """What `label` gives, and empty text for each bar that is left."""
-    short = [name if len(name) <= LONGEST_LABEL else name[: LONGEST_LABEL - 1] + "…" for name in names]
+    short = [
+        name if len(name) <= LONGEST_LABEL else f"{name[:LABEL_START]}…{name[-LABEL_END:]}" for name in names
+    ]
     return short + [""] * (bars - len(short))
 
 

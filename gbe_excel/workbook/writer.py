@@ -21,7 +21,7 @@ from gbe_excel.workbook.xlsx.rows import Rows
 # The first row's formulas, to be filled down; or one formula per cell; or None for constants.
 Formulas = str | Sequence[str] | Objects | None
 
-_POINTS_PER_PIXEL = 0.75
+_POINTS_PER_PIXEL, _MOST_SHRINKING = 0.75, 1.4
 _QUOTED_OR_NAME = re.compile(r""""[^"]*"|'[^']*'|(?<![\w.])([a-z][a-z_]*)(?![\w.(!])""")
 
 
@@ -200,9 +200,11 @@ class Sheet:
         self.xlsx.set_default_row(self.row_pixels * _POINTS_PER_PIXEL)
 
     def name_look(self, names: Iterable[str], widest: int, at_least: int = 110) -> tuple[Style, int]:
-        """A style and a width. Long names wrap rather than push the figures off the screen."""
+        """A style and a width. Long names shrink a little, or wrap, rather than push the figures away."""
         width = theme.fitting_width(names, at_least)
         if width <= widest:
             return theme.LEFT, width
+        if width <= widest * _MOST_SHRINKING:  # wrapping would double the height of every row
+            return theme.LEFT | {"shrink": True}, widest
         self.fit_lines(2)
         return theme.LEFT | theme.WRAP, widest

@@ -23,7 +23,7 @@ EXCEL_2007_AND_NOT_VOLATILE = {
     *("ABS", "ADDRESS", "AND", "AVERAGE", "CHOOSE", "COLUMN", "COLUMNS", "COUNT", "COUNTA", "COUNTIF"),
     *("EXACT", "FIXED", "IF", "IFERROR", "INDEX", "INT", "ISNUMBER", "LARGE", "LEFT", "LEN", "MATCH"),
     *("MAX", "MEDIAN", "MIN", "MOD", "N", "OR", "ROUND", "ROW", "ROWS", "SQRT", "SUM", "SUMPRODUCT"),
-    *("SUMSQ", "TRANSPOSE", "TRIM", "CORREL", "LOOKUP", "COUNTBLANK", "ISERROR", "STDEV", "STDEVP"),
+    *("SUMSQ", "TRANSPOSE", "TRIM", "CORREL", "LOOKUP", "COUNTBLANK", "RIGHT", "ISERROR", "STDEV", "STDEVP"),
 }
 SHEETS = [
     "Summary",
@@ -112,7 +112,8 @@ def test_no_formula_is_over_300_characters_even_with_longer_names(size):
     naming = Naming(frozenset({"movieratings", "predictions", "biases", "recommendations"}), stems)
     nouns = Nouns(Noun.parse("panel member"), Noun.parse("competition entry"))
     package = build(content_of(survey, with_models=size == (60, 24), nouns=nouns, naming=naming))
-    xml = b"".join(band for rows in package.rows.values() for band, _ in rows(package.style_ids))
+    bands = (band for rows in package.rows.values() for band in rows.bands(package.style_ids))
+    xml = b"".join(stretch for band in bands for stretch, _ in band)
     written = map(html.unescape, map(bytes.decode, set(re.findall(rb">([^<]{290,})</f>", xml))))
     assert [formula for formula in written if len(formula) >= 300][:1] == []
 
@@ -169,6 +170,27 @@ def test_charts_carry_alt_text_and_the_values_of_their_cells(paths, name):
             for text, row in zip(cached, range(top, bottom + 1), strict=True):
                 value = sheets[sheet].get((row, column), "")
                 assert same(value, html.unescape(text) if isinstance(value, str) else float(text))
+
+
+def test_chart_labels_tell_sequels_apart(tmp_path):
+    survey = random_survey(1, 6, 2, 1)
+    survey.movies = [f"Harry Potter and the Deathly Hallows: Part {part}" for part in (1, 2)]
+    shown = cell_values(write(survey, tmp_path / "sequels.xlsx"))["Workings"].values()
+    assert {"Harry Potter a…s: Part 1", "Harry Potter a…s: Part 2"} <= set(shown)
+
+
+@pytest.mark.parametrize(
+    ("title", "wraps"), [("Everything Everywhere All at Once", False), ("Long " * 12, True)]
+)
+def test_only_a_very_long_title_doubles_the_rows(tmp_path, title, wraps):
+    survey = random_survey(1, 6, 4)
+    survey.movies[0] = title.strip()
+    sheet = openpyxl.load_workbook(write(survey, tmp_path / "long.xlsx"))["Biases"]
+    assert (bool(sheet["K7"].alignment.wrap_text), bool(sheet["K7"].alignment.shrink_to_fit)) == (
+        wraps,
+        not wraps,
+    )
+    assert (sheet.row_dimensions[8].height > 20) == wraps
 
 
 def test_no_shared_formula_refers_to_another_sheet(paths):

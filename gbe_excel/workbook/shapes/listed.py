@@ -112,15 +112,13 @@ class List(Shape):
 
     def prediction_formulas(self, estimates: list[str]) -> Formulas:
         """A rated pair points at its own row of the list: a search from every cell would take minutes."""
-        biases, movies = self.biases["critic"]["bias"], self.content.movies
+        biases = self.biases["critic"]["bias"]
         before, after = (
             np.array(parts, object)
             for parts in zip(*(text.split(biases.there) for text in estimates), strict=True)
         )
         cells = before + (biases.prefix + np.array(biases.cells_down, object))[:, None] + after
-        column_of = np.full(len(movies), -1)
-        column_of[self.shown_movies] = np.arange(len(self.shown_movies))
-        columns = column_of[movies.codes[self._order]]
+        columns = self._shown_columns[self._order]
         rows = np.flatnonzero(columns >= 0)
         rated = self.content.critics.codes[self._order[rows]], columns[rows]
         column = self.ratings.prefix + self.ratings.letters[0]

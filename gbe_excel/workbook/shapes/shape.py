@@ -47,12 +47,16 @@ class Shape(ABC):
         return Area(self.content.title("predictions"), 1, 1, self.slots["critic"], width)
 
     @cached_property
+    def _shown_columns(self) -> Codes:
+        """For each rating, its column of Predictions; -1 where its movie is not shown."""
+        column_of = np.full(len(self.content.movies), -1)
+        column_of[self.shown_movies] = np.arange(len(self.shown_movies))
+        return column_of[self.content.movies.codes]
+
+    @cached_property
     def shown_ratings(self) -> Floats:
         """Critics × the movies on Predictions, with NaN where there is no rating."""
-        ratings = self.content.ratings
-        column_of = np.full(len(ratings.movies), -1)
-        column_of[self.shown_movies] = np.arange(len(self.shown_movies))
-        columns = column_of[ratings.movie_codes]
+        ratings, columns = self.content.ratings, self._shown_columns
         grid = np.full((len(ratings.critics), len(self.shown_movies)), np.nan)
         grid[ratings.critic_codes[columns >= 0], columns[columns >= 0]] = ratings.values[columns >= 0]
         return grid

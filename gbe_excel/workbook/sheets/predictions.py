@@ -59,7 +59,7 @@ def write(sheet: Sheet, workings: Workings) -> None:
         sheet.guide = content.say("Estimates for the most-rated {movies}.")
     sheet.refuse_typing(grid, content.say("Every cell here is a formula. Type ratings on {Source}."))
     # A table narrower than its legend prints a little of the empty room, so that the legend is whole.
-    columns = math.ceil((_draw_legend(sheet) - around.name_width) / around.title_width) + 1
+    columns = math.ceil((_draw_legend(sheet, around.name_width) - around.name_width) / around.title_width) + 1
     printed = around.used.sized(around.used.height, max(around.used.width, columns))
     page.set_up(sheet, printed, around.pixels, around.titles.cell(), FOOTER)
 
@@ -121,7 +121,7 @@ def _follow_edits(sheet: Sheet, workings: Workings) -> None:
         sheet.highlight(grid, f"AND(highlights_follow=1,ISNUMBER({cell}),{','.join(tests)})", LOOKS[look])
 
 
-def _draw_legend(sheet: Sheet) -> int:
+def _draw_legend(sheet: Sheet, frozen: int) -> int:
     """Shapes over the header row, so that the cells stay one clean table for pandas. Returns their width."""
     left = 8
     for meaning, style in theme.LEGEND:
@@ -140,7 +140,7 @@ def _draw_legend(sheet: Sheet) -> int:
             "description": f"Legend: {meaning}",
         }
         sheet.xlsx.insert_textbox(0, 0, meaning, box)
-        left += width + 6
+        left = max(left + width, frozen) + 6  # scrolling would cut a box that crossed the frozen edge
     return left
 
 
