@@ -1,5 +1,6 @@
 """Pieces of the reader's sentences."""
 
+import os
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
@@ -13,6 +14,14 @@ MOST_NAMED = 10
 
 def quoted(text: str, longest: int = 60) -> str:
     return f'"{text}"' if len(text) <= longest else f'"{text[: longest - 1]}…"'
+
+
+def some_of(given: Iterable[str], most: int = 3, joint: str = ", ") -> str:
+    """Long texts that start alike are quoted by the part that differs."""
+    texts = list(given)
+    shared = os.path.commonprefix(texts[:most]).rpartition(" ")[0] if len(set(texts[:most])) > 1 else ""
+    shown = [f"…{text[len(shared) + 1 :]}" for text in texts[:most]] if len(shared) > 15 else texts[:most]
+    return listed([quoted(text, 30) for text in shown], len(texts), most, joint)
 
 
 def counted(count: int, noun: str) -> str:

@@ -464,9 +464,8 @@ def test_a_place_beyond_the_total_is_asked_about(text):
     assert ratings_of(text.answers(rows)[0]) == RATINGS
 
 
-@pytest.mark.parametrize("label", ["J{}", "Judge {}x"])
-def test_participants_under_judges_are_asked_about(text, label):
-    rows = [["Participant", *(label.format(n) for n in range(8))], *transposed()[1:]]
+def test_participants_under_what_may_be_judges_are_asked_about(text):
+    rows = [["Participant", *(f"J{n}" for n in range(8))], *transposed()[1:]]
     assert MOVIES in [reading.ratings.movies for reading in text.answers(rows)]
 
 

@@ -205,3 +205,28 @@ def test_the_branches_of_a_form_are_merged(files):
 def test_a_critic_who_goes_by_number_is_found_by_name(text):
     assert text.read(wide(), anonymous=True, explain=("bao", "Dune")).explained == ("Critic 2", "Dune")
     assert text.read(wide(), anonymous=True, explain=("Critic 3", "Dune")).explained == ("Critic 3", "Dune")
+
+
+def test_shared_wording_goes_although_one_header_has_a_slip(text):
+    lands = [
+        "Algeria",
+        "Belgium",
+        "Chile",
+        "Denmark",
+        "Egypt",
+        "France",
+        "Ghana",
+        "India",
+        "Japan",
+        "the Netherlands",
+    ]
+    headers = [f"Please rate how much you like the food of {land}." for land in [*lands, "Peru"]]
+    rows = [[*headers[:-1], headers[-1].replace(" Peru", "ÊPeru")], *survey(9, movies=11, fill=1)[1:]]
+    assert text.read(rows).ratings.movies == [*lands, "Peru"]
+
+
+def test_like_headers_are_quoted_by_the_part_that_differs(text):
+    rows = [["Name", *(f"Rate each movie [{movie}]" for movie in MOVIES)], *wide()[1:]]
+    for aspect in ("Plot", "Cast"):
+        rows = with_column(rows, f"How important is each of the following to you? [{aspect}]", [4, 2, 5])
+    assert all(aspect in text.problems(rows)[0].choices[0].label for aspect in ("Plot", "Cast"))

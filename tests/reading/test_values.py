@@ -189,8 +189,9 @@ def test_an_unclear_top_is_asked_about(files, change, tops):
     assert [reading.ratings.scale.high for reading in files.answers(wide(change))] == tops
 
 
-def test_a_scale_around_zero_is_asked_about(files):
-    (reading,) = files.answers(wide(lambda rating: rating - 3))
+def test_a_scale_around_zero(files):
+    assert "really the ratings" in str(files.refusal(wide(lambda rating: rating * 1.3 - 3.9)))
+    reading = files.read(wide(lambda rating: rating - 3))
     assert (ratings_of(reading), reading.ratings.scale) == (scaled(lambda rating: rating - 3), (-2, 2))
 
 

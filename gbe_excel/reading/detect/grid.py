@@ -21,7 +21,7 @@ from gbe_excel.reading.detect.worked_out import Finding
 from gbe_excel.reading.lines import shortened
 from gbe_excel.reading.names import is_private, joined_texts, same_name_key
 from gbe_excel.reading.plan import NO_RATINGS, NameColumns, NoRatingsError, Plan, Skip
-from gbe_excel.reading.wording import MOST_NAMED, a, listed, notes_of_a_kind, quoted
+from gbe_excel.reading.wording import MOST_NAMED, a, column_name, listed, notes_of_a_kind, quoted, some_of
 
 _MOST_GROUPS = 4
 _BOTH_WAYS = ("wide", "transposed")
@@ -98,14 +98,9 @@ class Grid:
         }
         return {name: self._keys(columns) for name, columns in lines.items() if columns}
 
-    def _shown(self, block: list[Column]) -> str:
-        return listed([quoted(column.header or column.name, 30) for column in block], most=2)
-
     def _which_criterion(self, criteria: list[list[Column]]) -> Problem:
         columns = [column for column in self.rated if any(column in block for block in criteria)]
-        choices = [
-            Choice(f"Only {self._shown(block)}", self._only(block, columns)) for block in criteria[:12]
-        ]
+        choices = [Choice(f"Only {_shown(block)}", self._only(block, columns)) for block in criteria[:12]]
         choices.append(Choice("Each of these columns counts by itself", {"include": self._keys(columns)}))
         message = "Each thing was rated on several criteria. Which is the rating?"
         return Problem(message, self.table.header_cells(*columns[:MOST_NAMED]), tuple(choices))
@@ -131,10 +126,12 @@ class Grid:
             if names and names[0].examples and not self.recurring_names:
                 told |= {"names": self.table.key(*names)} if is_doubted else {}
                 found.append((f"Each row, such as {quoted(names[0].examples[0], 30)}, is {critic}", told))
-        only, lines = (
-            (f". Only {self._shown(block)} count", self._only(block, self.rated)) if block else ("", {})
-        )
+        only, lines = (f". Only {_shown(block)} count", self._only(block, self.rated)) if block else ("", {})
         return [Choice(label + only, {**told, **lines}) for label, told in found]
+
+
+def _shown(block: list[Column]) -> str:
+    return some_of((column.label for column in block), most=2)
 
 
 def settle_grid(
@@ -189,8 +186,9 @@ def settle_grid(
 
 
 def _column_doubt(table: Table, column: Column, why: str) -> _Doubt:
-    question = table.titles[column.position].question
-    return _Doubt(table.key(column), column.name, why, question, column.number, *table.header_cells(column))
+    title, question = table.titles[column.position]
+    name = column_name(column.number, title if question else column.header)
+    return _Doubt(table.key(column), name, why, question, column.number, *table.header_cells(column))
 
 
 def _row_doubt(table: Table, named_by: list[Column], row: int, why: str) -> _Doubt:
@@ -211,7 +209,7 @@ def _ask(doubts: list[_Doubt], noun: Noun) -> Iterator[Problem]:
         ).append(doubt)
 
     def shown(some: list[_Doubt]) -> str:
-        return listed([quoted(doubt.key, 30) for doubt in some], most=3)
+        return some_of(doubt.key for doubt in some)
 
     def keys(some: list[_Doubt]) -> tuple[str, ...]:
         return shortened([doubt.key for doubt in some], [doubt.column for doubt in some])

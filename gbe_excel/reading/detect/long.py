@@ -20,7 +20,7 @@ from gbe_excel.reading.detect.worked_out import WORKED_OUT
 from gbe_excel.reading.plan import NO_RATINGS, NameColumns, NoRatingsError, Plan, Skip
 from gbe_excel.reading.values.scale import stated_in
 from gbe_excel.reading.values.spelling import CellCodes
-from gbe_excel.reading.wording import a, quoted
+from gbe_excel.reading.wording import a, some_of
 
 _NAMES_AT_EACH_END = 300
 _MANY_REPEATS = 0.15
@@ -179,7 +179,7 @@ def _repeats_question(table: Table, keys: Keys, long: Long, has_dates: bool) -> 
     nouns = long.nouns(table)
     choices = []
     for third in thirds:
-        added = " + ".join(quoted(c.header or c.name, 30) for c in third.movie[len(long.movie) :])
+        added = some_of((column.label for column in third.movie[len(long.movie) :]), 5, " + ")
         choices.append(third.choice(f"{added} makes it another {nouns.movie.one}", table))
     ways = ("average", "newest") if has_dates else ("average", "last", "first")
     choices += [Choice(f"The {way} counts", {"repeats": way}) for way in ways]

@@ -7,7 +7,7 @@ from gbe_excel.reading.detect.long import Long
 from gbe_excel.reading.detect.profile import Column
 from gbe_excel.reading.detect.scores import MOST_PARTS, can_be_added, evident_scores, weight_of
 from gbe_excel.reading.detect.table import Table
-from gbe_excel.reading.wording import listed, quoted
+from gbe_excel.reading.wording import quoted, some_of
 
 _FIRST_ROUND = 9
 _MOST_LONGS, _MOST_BLOCKS = 20, 8
@@ -28,7 +28,7 @@ def ways_to_score(long: Long) -> list[Long]:
 
 def _choice(table: Table, long: Long, *, names_sides: bool) -> Choice:
     def shown(columns: list[Column]) -> str:
-        return listed([quoted(c.header, 30) if c.header else c.name for c in columns], most=4, joint=" + ")
+        return some_of((column.label for column in columns), most=4, joint=" + ")
 
     what = "the total, " * (len(long.scores) > 1) + (shown(long.scores) or "in another column")
     nouns, label = long.nouns(table), f"The rating is {what}"

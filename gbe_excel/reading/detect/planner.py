@@ -15,7 +15,7 @@ from gbe_excel.reading.detect.table import Table, find_table
 from gbe_excel.reading.plan import NO_RATINGS, NoRatingsError, Plan
 from gbe_excel.reading.sources.cells import Cells
 from gbe_excel.reading.values.marking import with_marking
-from gbe_excel.reading.wording import MOST_NAMED, listed, quoted
+from gbe_excel.reading.wording import MOST_NAMED, some_of
 
 _HINT = "Name any other reading with --columns CRITIC MOVIE RATING."
 
@@ -111,7 +111,7 @@ def _one_a_row(table: Table, keys: Keys, longs: list[Long], as_grids: list[Choic
         return _asking(
             plan, f"Each row seems to hold one rating, and is named by {named_by}. {asked}", choices, cells
         )
-    if unused := [quoted(c.header or c.name, 30) for c in longs[0].scores if c not in likeliest.scores]:
-        text = f"The rating was taken from {likeliest.scores[0].name}, and not from {listed(unused, most=4)}."
+    if unused := [c.label for c in longs[0].scores if c not in likeliest.scores]:
+        text = f"The rating was taken from {likeliest.scores[0].name}, and not from {some_of(unused, 4)}."
         return replace(plan, notes=(*plan.notes, Note("Layout", text, matters=True)))
     return plan

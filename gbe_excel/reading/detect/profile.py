@@ -57,6 +57,10 @@ class Column:
     def name(self) -> str:
         return column_name(self.number, self.header)
 
+    @property
+    def label(self) -> str:
+        return self.header or self.name
+
     @cached_property
     def examples(self) -> list[str]:
         """Its first few different values."""

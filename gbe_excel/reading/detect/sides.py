@@ -116,7 +116,10 @@ def likely_layouts(
     other_names = [
         c.heading for c in spare if c.is_text and c.distinct == c.filled == c.rows > 3 and c not in named_by
     ]
-    is_assessed = corner.words & v.ASSESSED_WORDS and shared_noun(across) in v.CRITIC_WORDS - v.ASSESSED_WORDS
+    is_assessed = (
+        corner.words & v.ASSESSED_WORDS
+        and shared_noun(across) in heading(across[0]).words & v.CRITIC_WORDS - v.ASSESSED_WORDS
+    )
     has_critics = corner.topic in (*CRITIC_TOPICS, Topic.LAST_NAME) and not is_assessed
     rows_are_critics = (
         has_critics

@@ -101,18 +101,23 @@ def _without_shared_wording(found: list[Title]) -> list[Title]:
     before = _WORDING_BEFORE.match(_shared_start(texts))
     after = _WORDING_AFTER.search(_shared_start([text[::-1] for text in texts])[::-1])
     start, end = (len(match[0]) if match else 0 for match in (before, after))
+    wording = before[0][:-1] if before else ""
+    group = [position for position in group if found[position].text.startswith(wording)]
+    texts = [found[position].text for position in group]
     bare = [_QUOTED.sub(r"\1", text[start : len(text) - end]) for text in texts]
     # Titles start with a capital, unlike the rest of "How many hours" and "How many pets".
     if len(set(bare)) == len(group) > 2 and all(
-        len(text) > 1 and not (text[0].islower() or "?" in text[:-1]) for text in bare
+        len(text) > 1 and not (text.removeprefix("the ")[:1].islower() or "?" in text[:-1]) for text in bare
     ):
         for position, text in zip(group, bare, strict=True):
-            found[position] = Title(text, texts[0][:start] + "…")
+            found[position] = Title(text, wording + " …")
     return found
 
 
 def _shared_start(texts: list[str]) -> str:
-    first, last = min(texts, default=""), max(texts, default="")
+    """Of all but a few, which may hold a slip."""
+    ordered, few = sorted(texts) or [""], len(texts) // 10
+    first, last = ordered[few], ordered[-1 - few]
     return next((first[:length] for length in range(len(first)) if first[length] != last[length]), first)
 
 

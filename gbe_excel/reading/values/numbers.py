@@ -12,7 +12,7 @@ from gbe_excel.reading.plan import Marking, Plan
 from gbe_excel.reading.sources.cells import ALL, Cells
 from gbe_excel.reading.values.spelling import Kind
 from gbe_excel.reading.vocabulary import plain
-from gbe_excel.reading.wording import MOST_NAMED, counted, listed, notes_of_a_kind, quoted
+from gbe_excel.reading.wording import MOST_NAMED, counted, listed, notes_of_a_kind, quoted, some_of
 
 _MOST_UNKNOWN_WORDS = 20
 _WORD_HINT = (
@@ -99,7 +99,7 @@ def faults(
     if is_unknown.any():
         by_use = np.flatnonzero(is_unknown)[np.argsort(-said.counts[is_unknown], kind="stable")]
         words = tuple({plain(text): text for text in map(said.text, by_use[:_MOST_UNKNOWN_WORDS])}.values())
-        texts = listed([quoted(text, 30) for text in words])
+        texts = some_of(words, MOST_NAMED)
         fault = f"holding text that is not a known rating: {texts}. Correct it, or say what it means"
         yield problem(said.cells(is_unknown), fault, to_drop(is_unknown), words)
     for kind, fault in _NOT_NUMBERS.items():
@@ -131,7 +131,7 @@ def _leaving_out(area: Cells, bad: Flags, plan: Plan) -> Iterator[Choice]:
                 keys = tuple(f"Row {number + 1}" for number in area.rows[lines])
             else:
                 keys = tuple(map(ColumnFinder(plan.headers).key, area.columns[lines].tolist()))
-            yield Choice(f"Leave out {listed([quoted(key, 30) for key in keys], most=3)}", {"ignore": keys})
+            yield Choice(f"Leave out {some_of(keys)}", {"ignore": keys})
             return
 
 

@@ -99,6 +99,8 @@ class ScaleEvidence:
         if len(within) > 1 and (within[within >= 1] % 1).any() and within[0] < low:
             low = 0.5 if within[0] >= 0.5 and not (within * 2 % 1).any() else 0.0
         scale = Scale(low, tops[0])
+        if self._is_signed():
+            return Judged(Scale(self.distinct[0], max(self.distinct[-1], -self.distinct[0])))
         if doubt := self._unlike_ratings(scale, is_stated=bool(fits)):
             return self._ask_whether_ratings(doubt, tops[0])
 
@@ -111,6 +113,15 @@ class ScaleEvidence:
         if not codes and len(tops) == 1:
             return Judged(scale)
         return self._question(codes, [Scale(low, top) for top in tops], within)
+
+    def _is_signed(self) -> bool:
+        """As from -2 to 2, or a judge's marks for execution: every whole step, and few others."""
+        low, high = self.distinct[[0, -1]] if self.total else (0, 0)
+        is_plain = low == -high or (
+            low < -2 and len(self.said.area.columns) == 1 and self.total >= 10 * _PLENTY
+        )
+        is_small = -10 <= low < -1 and 1 < high <= 10 and not (self.distinct * 4 % 1).any()
+        return bool(is_plain and is_small and np.isin(np.arange(low, high + 1), self.distinct).all())
 
     def _ask_whether_ratings(self, doubt: str, top: float) -> Judged:
         """A scale is offered only if it holds the numbers."""
@@ -132,10 +143,11 @@ class ScaleEvidence:
         low_marks = self.uses((self.said.numbers > 0) & (self.said.numbers <= scale.high / 10))
         if scale.low == 0:  # where the bottom is in real use, marks pile up at the end of the slider
             return zeros <= max(self.total / 200, low_marks * (5 if low_marks > 20 + self.total / 30 else 1))
-        # Blanks show that "not rated" has a spelling of its own.
-        has_blanks = scale.high >= 10 and np.isnan(self.numbers).sum() > zeros
-        if not (has_blanks and 0 < zeros <= 2 * low_marks >= 10):
-            return False
+        # Blanks show that "not rated" has a spelling of its own. Without them, 0 would be far more common.
+        has_blanks = np.isnan(self.numbers).sum() > zeros
+        is_expected = 0 < zeros <= (1 + has_blanks) * low_marks >= (10 if has_blanks else 30)
+        if not (is_expected and (scale.high >= 10 or scale.low == 0.5)):
+            return scale.high >= 10 and 0 < zeros <= self.total / 1000
         critics = np.broadcast_to(self.owners[0], self.numbers.shape)[self.numbers == 0]
         return bool(2 * np.bincount(critics).max() < zeros)  # rather than one person's habit
 
