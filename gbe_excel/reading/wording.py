@@ -1,6 +1,5 @@
 """Pieces of the reader's sentences."""
 
-import os
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
@@ -16,10 +15,17 @@ def quoted(text: str, longest: int = 60) -> str:
     return f'"{text}"' if len(text) <= longest else f'"{text[: longest - 1]}…"'
 
 
+def shared_start(texts: list[str]) -> str:
+    """Of all but a few, which may hold a slip."""
+    ordered, few = sorted(texts) or [""], len(texts) // 10
+    first, last = ordered[few], ordered[-1 - few]
+    return next((first[:length] for length in range(len(first)) if first[length] != last[length]), first)
+
+
 def some_of(given: Iterable[str], most: int = 3, joint: str = ", ") -> str:
     """Long texts that start alike are quoted by the part that differs."""
     texts = list(given)
-    shared = os.path.commonprefix(texts[:most]).rpartition(" ")[0] if len(set(texts[:most])) > 1 else ""
+    shared = shared_start(texts[:most]).rpartition(" ")[0] if len(set(texts[:most])) > 1 else ""
     shown = [f"…{text[len(shared) + 1 :]}" for text in texts[:most]] if len(shared) > 15 else texts[:most]
     return listed([quoted(text, 30) for text in shown], len(texts), most, joint)
 

@@ -7,7 +7,7 @@ from gbe_excel.reading.detect.headings import Topic
 from gbe_excel.reading.detect.keys import Keys, naming_columns, side_of
 from gbe_excel.reading.detect.long import Long
 from gbe_excel.reading.detect.profile import Column, usual_top
-from gbe_excel.reading.detect.scores import NAMED, OWN, on_its_scale, score_columns, weight_of
+from gbe_excel.reading.detect.scores import EXACT, NAMED, OWN, on_its_scale, score_columns, weight_of
 from gbe_excel.reading.detect.sides import look_of
 from gbe_excel.reading.detect.worked_out import Lines
 from gbe_excel.reading.plan import NoRatingsError
@@ -29,15 +29,10 @@ def one_person(keys: Keys) -> Long | None:
     named = [column for column in keys.columns if column.is_rated and weight_of(column) >= NAMED]
     if weight_of(score) == NAMED and not (len(scores) == len(named) == 1 and _has_movie_details(keys)):
         return None
-    by_hand = [column for column in named if column in scores and column.is_whole and column.distinct > 2]
-    if (
-        len(named) == 2
-        and len(by_hand) == 1
-        and all(c.heading.is_exact and c.is_in_tenths for c in named if c not in by_hand)
-    ):
-        scores = (
-            by_hand if by_hand[0].heading.is_exact and weight_of(score) < OWN else scores
-        )  # the other is the site's average
+    # People give whole stars. A second rating beside them, in tenths, is the site's average.
+    stars = [c for c in scores[:2] if c.heading.is_exact and c.is_whole and c.distinct > 2 and c.high <= 10]
+    if len(named) == 2 and stars and any(c.is_in_tenths and weight_of(c) == EXACT for c in named):
+        scores = stars
     elif weight_of(score) < OWN:
         lines = [*on_its_scale(scores), score]
         cells = title.sample.take(columns=[column.position for column in lines])

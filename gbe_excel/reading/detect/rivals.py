@@ -35,22 +35,26 @@ def plausible(keys: Keys, *, is_told: bool) -> tuple[list[Long], bool]:
     elif own and (own.movie[0] in (first, second) or min(side_of(first), side_of(second)) < 0):
         own = None  # otherwise those people may be the cast
 
-    found = [own] * bool(own) + _both_ways(keys, first, second)[: 1 if _is_told(keys, first, second) else 2]
+    found = [own] if own else []
+    found += _both_ways(keys, first, second)[: 1 if _is_told(keys, first, second) else 2]
     for one, other, _ in pairs[1:]:
         is_close = keys.merit(one, other) > keys.merit(first, second) - _CLOSE_CALL
-        if is_close and not keys.distinct(one, other) == keys.distinct(first, second) == keys.distinct(
-            one, other, first, second
-        ):
+        sizes = {
+            keys.distinct(one, other),
+            keys.distinct(first, second),
+            keys.distinct(one, other, first, second),
+        }
+        if is_close and len(sizes) > 1:  # rather than the same pairs under other names
             found += _both_ways(keys, one, other)[:1]
     is_alike = not keys.is_headed and all(_is_like_scores(column, scores) for column in (first, second))
     is_unsaid = keys.is_headed and not (weight_of(scores[0]) or _says_critic(first) or _says_critic(second))
     is_headed_so = len(evident := evident_scores(scores)) == 1 and weight_of(evident[0]) >= NAMED
     has_several = len(scores) > 1 and not (is_headed_so or are_opposed(first, second))
-    return [long for long in found if long], has_several or is_alike or (is_unsaid and scores[0].high > 10)
+    return found, has_several or is_alike or (is_unsaid and scores[0].high > 10)
 
 
 def possible(keys: Keys, within: float = math.inf) -> list[Long]:
-    """Any two columns either way round, and any one as a person's titles; so near in merit to the best."""
+    """Any two columns either way round, and any one as a person's titles, `within` so much merit of the best."""
     times = [column for column in keys.columns if column.is_dates and column.distinct > 0.9 * column.rows]
     columns = [column for column in (*keys.candidates, *times[:1]) if not _is_list(column)]
     found: list[tuple[float, Long]] = []

@@ -11,7 +11,7 @@ from gbe_excel.reading.detect.profile import Column, usual_top
 from gbe_excel.reading.values.scale import stated_in
 
 # How plainly a header names the rating: "Total", "Food rating", "Rating", "Overall rating", "My rating".
-_HINTED, NAMED, _EXACT, _OVERALL, OWN = range(1, 6)
+_HINTED, NAMED, EXACT, _OVERALL, OWN = range(1, 6)
 MOST_PARTS = 12  # of a total
 _WHOLE_WORDS = {"overall", "total", "liking"}
 
@@ -23,7 +23,7 @@ def weight_of(column: Column) -> int:
         return NAMED if stated_in([column.header])[1] else _HINTED * bool(said.words & _WHOLE_WORDS)
     if not said.is_exact or "liking" in said.words:
         return NAMED
-    return OWN if said.words & v.OWN_WORDS else _OVERALL if "overall" in said.words else _EXACT
+    return OWN if said.words & v.OWN_WORDS else _OVERALL if "overall" in said.words else EXACT
 
 
 def score_columns(keys: Keys, *names: Column) -> list[Column]:
@@ -88,7 +88,7 @@ def evident_scores(scores: list[Column]) -> list[Column]:
     """One alone, if its header leaves no doubt that it is the rating, or if it sums up all the others."""
     weight, alike = weight_of(scores[0]), on_its_scale(scores)
     rival = max(map(weight_of, scores[1:]), default=0)
-    is_alone = rival < NAMED and (weight == _EXACT or (weight == NAMED and not alike))
+    is_alone = rival < NAMED and (weight == EXACT or (weight == NAMED and not alike))
     if is_alone or rival < weight >= _OVERALL:
         return scores[:1]
     ordered = sorted(scores, key=lambda column: column.position)

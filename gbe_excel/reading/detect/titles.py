@@ -5,6 +5,8 @@ from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
 
+from gbe_excel.reading.wording import shared_start
+
 
 class Title(NamedTuple):
     text: str
@@ -98,8 +100,8 @@ def _without_shared_wording(found: list[Title]) -> list[Title]:
                 alike.setdefault(tuple(words), []).append(position)
     group = max(alike.values(), key=len, default=[])
     texts = [found[position].text for position in group]
-    before = _WORDING_BEFORE.match(_shared_start(texts))
-    after = _WORDING_AFTER.search(_shared_start([text[::-1] for text in texts])[::-1])
+    before = _WORDING_BEFORE.match(shared_start(texts))
+    after = _WORDING_AFTER.search(shared_start([text[::-1] for text in texts])[::-1])
     start, end = (len(match[0]) if match else 0 for match in (before, after))
     wording = before[0][:-1] if before else ""
     group = [position for position in group if found[position].text.startswith(wording)]
@@ -112,13 +114,6 @@ def _without_shared_wording(found: list[Title]) -> list[Title]:
         for position, text in zip(group, bare, strict=True):
             found[position] = Title(text, wording + " …")
     return found
-
-
-def _shared_start(texts: list[str]) -> str:
-    """Of all but a few, which may hold a slip."""
-    ordered, few = sorted(texts) or [""], len(texts) // 10
-    first, last = ordered[few], ordered[-1 - few]
-    return next((first[:length] for length in range(len(first)) if first[length] != last[length]), first)
 
 
 def _in_grid(header: str) -> Title | None:

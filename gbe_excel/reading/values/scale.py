@@ -118,7 +118,7 @@ class ScaleEvidence:
         """As from -2 to 2, or a judge's marks for execution: every whole step, and few others."""
         low, high = self.distinct[[0, -1]] if self.total else (0, 0)
         is_plain = low == -high or (
-            low < -2 and len(self.said.area.columns) == 1 and self.total >= 10 * _PLENTY
+            low < -2 and len(self.said.area.columns) == 1 and self.total >= 3 * _PLENTY
         )
         is_small = -10 <= low < -1 and 1 < high <= 10 and not (self.distinct * 4 % 1).any()
         return bool(is_plain and is_small and np.isin(np.arange(low, high + 1), self.distinct).all())
