@@ -54,7 +54,7 @@ def plausible(keys: Keys, *, is_told: bool) -> tuple[list[Long], bool]:
 
 
 def possible(keys: Keys, within: float = math.inf) -> list[Long]:
-    """Any two columns either way round, and any one as a person's titles, `within` so much merit of the best."""
+    """Any two columns either way round, or one as a person's titles, `within` this merit of the best."""
     times = [column for column in keys.columns if column.is_dates and column.distinct > 0.9 * column.rows]
     columns = [column for column in (*keys.candidates, *times[:1]) if not _is_list(column)]
     found: list[tuple[float, Long]] = []
