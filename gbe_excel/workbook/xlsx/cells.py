@@ -7,10 +7,11 @@ copy a row's template down and drop the row numbers, styles and values into thei
 
 import math
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
-from itertools import repeat
+from itertools import count, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +19,7 @@ import orjson
 from numpy.typing import NDArray
 from xlsxwriter.utility import xl_range
 
-from gbe_excel.core.ratings import Codes, Floats, Objects
+from gbe_excel.core.ratings import Codes, Flags, Floats, Objects
 from gbe_excel.workbook.addresses import column_name
 
 Bytes = NDArray[np.uint8]
@@ -96,15 +97,51 @@ class Block:
         return replace(self, row=self.row + start, values=self.values[start:stop], style_choice=choice)
 
 
+class _Numbers:
+    """The values of a block that holds no text."""
+
+    text_type = ' t="str"'  # for a formula's empty text
+
+    def __init__(self, block: Block) -> None:
+        self._numbers = block.values
+
+    def __getitem__(self, band: slice) -> tuple[Strings, Flags, Flags]:
+        """Each cell's XML from its value on; which cells hold text; and which hold nothing."""
+        is_empty = np.isnan(self._numbers[band])
+        return _printed(self._numbers[band]), is_empty, is_empty
+
+
+class _Mixed:
+    """Likewise for text and numbers. Names recur, so each distinct value is printed once."""
+
+    def __init__(self, block: Block) -> None:
+        codes = defaultdict[object, int](count().__next__)
+        found = np.fromiter(map(codes.__getitem__, block.values.flat), np.int32, block.values.size)
+        self._codes, distinct = found.reshape(block.values.shape), np.fromiter(codes, object)
+        is_text = np.fromiter(map(isinstance, codes, repeat(str)), bool)
+        texts = distinct[is_text].tolist()
+        # LibreOffice opens much text sooner as values than inline, but values keep no escape or outer space.
+        is_inline = block.formulas is None and not (found.size >= _MUCH_TEXT and _is_plain(texts))
+        self.text_type, around = (' t="inlineStr"', _INLINE_TEXT) if is_inline else (' t="str"', _VALUE)
+        self._xml = np.empty(len(codes), object)
+        self._xml[is_text] = _encoded(_escaped(texts), *around)
+        self._xml[~is_text] = _printed(distinct[~is_text].astype(np.float64))
+        self._is_empty = (distinct == "") | (distinct != distinct)
+        self._is_text = is_text | self._is_empty
+
+    def __getitem__(self, band: slice) -> tuple[Strings, Flags, Flags]:
+        codes = self._codes[band]
+        return self._xml.take(codes).astype(np.bytes_), self._is_text.take(codes), self._is_empty.take(codes)
+
+
 class BlockWriter:
     def __init__(self, block: Block, style_ids: Sequence[int], shared: Sequence[str] = ()) -> None:
         """`shared` has each column's whole formula element, for a block that shares its formulas."""
         self.block, self._marks = block, {0: _ROW}
         is_own = not shared and block.formulas is not None and len(block.formulas) == block.height
         self._own = block.formulas if is_own else None
-        is_inline = block.formulas is None and not _is_much_plain_text(block.values)
-        self._around_text = _INLINE_TEXT if is_inline else _VALUE
-        text = ' t="inlineStr"' * (block.values.dtype == object) if is_inline else ' t="str"'
+        self._values = _Mixed(block) if block.values.dtype == object else _Numbers(block)
+        text = self._values.text_type
         self._looks = _lookup(
             [f' s="{style_ids[style]}"{kind}' for style in block.styles for kind in ("", text)]
         )
@@ -125,9 +162,9 @@ class BlockWriter:
     def piece(self, rows: range) -> Piece:
         block = self.block
         band = slice(rows.start - block.row, rows.stop - block.row)
-        values, is_text, is_empty = _values(block.values[band], self._around_text)
+        values, is_text, is_empty = self._values[band]
         if self._own is not None:
-            formulas = _strings(_escaped(self._own[band].ravel().tolist()), "", "</f>")
+            formulas = _encoded(_escaped(self._own[band].ravel().tolist()), "", "</f>").astype(np.bytes_)
             values = np.strings.add(formulas.reshape(values.shape), values)
 
         before_value = self._template.shape[1]
@@ -135,7 +172,7 @@ class BlockWriter:
         cells[:, :, :before_value] = self._template
         _field(cells, before_value, values.itemsize)[:] = values
         choice = 0 if block.style_choice is None else block.style_choice[band]
-        looks = self._looks.take(2 * choice + (is_text | is_empty))
+        looks = self._looks.take(2 * choice + is_text)
         _field(cells, self._look_at, looks.itemsize)[:] = looks
         xml = cells.reshape(len(rows), -1)
         for distance, (columns, offsets) in zip(self._marks, self._row_places, strict=True):
@@ -161,7 +198,8 @@ class BlockWriter:
         whole = "\0".join(texts)
         for mark in self._marks.values():
             whole = whole.replace(mark, mark.ljust(self._digits))
-        return _strings(whole.split("\0"), opening, closing).view(np.uint8).reshape(len(texts), -1)
+        padded = _encoded(whole.split("\0"), opening, closing).astype(np.bytes_)
+        return padded.view(np.uint8).reshape(len(texts), -1)
 
 
 def writers(block: Block, style_ids: Sequence[int], shared_ids: Iterator[int]) -> list[BlockWriter]:
@@ -192,14 +230,6 @@ def row_numerals(rows: range, distance: int = 0) -> Strings:
     return _listed(np.arange(rows.start, rows.stop) + 1 + distance, "", "")
 
 
-def _is_much_plain_text(values: Objects) -> bool:
-    """LibreOffice opens that sooner as values than inline, but values keep no escape or outer space."""
-    if values.dtype != object or values.size < _MUCH_TEXT:
-        return False
-    whole = "|" + "|".join(map(str, values.flat)) + "|"
-    return whole.isprintable() and not any(part in whole for part in ("_x", "| ", " |"))
-
-
 def _field(cells: Bytes, start: int, length: int) -> Strings:
     """These bytes of each cell, as one string."""
     return cells[:, :, start : start + length].view(f"S{length}")[:, :, 0]
@@ -210,20 +240,9 @@ def _windows(xml: Bytes, length: int) -> Strings:
     return np.ndarray((len(xml), xml.shape[1] - length + 1), f"S{length}", xml.data, strides=xml.strides)
 
 
-def _values(
-    values: Objects, around_text: tuple[str, str]
-) -> tuple[Strings, NDArray[np.bool_], NDArray[np.bool_]]:
-    """Each cell's XML from its value on; which cells hold text; and which hold nothing."""
-    if values.dtype != object:
-        return _printed(values), np.zeros(values.shape, bool), np.isnan(values)
-    is_text = np.fromiter(map(isinstance, values.flat, repeat(str)), bool).reshape(values.shape)
-    texts = _strings(_escaped(values[is_text].tolist()), *around_text)
-    numbers = values[~is_text].astype(np.float64)
-    printed = _printed(numbers)
-    strings, is_empty = np.empty(values.shape, np.result_type(texts, printed)), np.empty(values.shape, bool)
-    strings[is_text], strings[~is_text] = texts, printed
-    is_empty[is_text], is_empty[~is_text] = texts == "".join(around_text).encode(), np.isnan(numbers)
-    return strings, is_text, is_empty
+def _is_plain(texts: list[str]) -> bool:
+    whole = "|" + "|".join(texts) + "|"
+    return whole.isprintable() and not any(part in whole for part in ("_x", "| ", " |"))
 
 
 def _printed(numbers: Floats) -> Strings:
@@ -261,9 +280,9 @@ def _listed(numbers: Floats | Codes, opening: str, closing: str) -> Strings:
     return printed.reshape(numbers.shape)
 
 
-def _strings(texts: list[str], opening: str, closing: str) -> Strings:
+def _encoded(texts: list[str], opening: str, closing: str) -> Objects:
     whole = opening + f"{closing}\0{opening}".join(texts) + closing
-    return np.array(whole.encode(errors="replace").split(b"\0")[: len(texts)], np.bytes_)
+    return np.fromiter(whole.encode(errors="replace").split(b"\0"), object, len(texts))
 
 
 def _formula_tag(address: str, is_array: bool) -> str:
