@@ -19,7 +19,7 @@ def _words(text: str) -> frozenset[str]:
 
 
 def _phrases(text: str) -> frozenset[str]:
-    return frozenset(phrase.strip() for phrase in text.split(","))
+    return frozenset(map(plain, text.split(",")))
 
 
 # In a cell.
@@ -69,10 +69,39 @@ WORD_SCALES = tuple(
         > agree, somewhat agree > strongly agree""",
         """very unfavorably > somewhat unfavorably > neutral, neither favorably nor unfavorably (neutral)
         > somewhat favorably > very favorably""",
-        "sehr schlecht > schlecht > mittel, mittelmassig, neutral > gut > sehr gut",
-        "tres mauvais > mauvais > moyen > bon, bien > tres bon, tres bien, excellent",
+        "never > rarely, seldom > sometimes > often > always",
+        "😡, 😠, 😞, 😢 > 🙁, ☹, 😕 > 😐, 😑 > 🙂, 😊 > 😍, 😀, 😃, 😄, 😁, 🤩",
+        # In other languages: bad to good, agreement, and satisfaction.
+        "sehr schlecht > schlecht > mittel, mittelmäßig, neutral > gut > sehr gut",
+        """stimme überhaupt nicht zu, stimme gar nicht zu > stimme eher nicht zu, stimme nicht zu
+        > neutral, teils/teils, weder noch > stimme eher zu, stimme zu
+        > stimme voll und ganz zu, stimme voll zu, stimme völlig zu""",
+        """sehr unzufrieden > unzufrieden, eher unzufrieden > neutral
+        > zufrieden, eher zufrieden > sehr zufrieden""",
+        "très mauvais > mauvais > moyen > bon, bien > très bon, très bien, excellent",
+        """pas du tout d'accord > pas d'accord, plutôt pas d'accord > neutre, ni d'accord ni pas d'accord
+        > d'accord, plutôt d'accord > tout à fait d'accord""",
+        "très insatisfait > insatisfait > neutre > satisfait > très satisfait",
         "muy malo, muy mala > malo, mala > regular > bueno, buena > muy bueno, muy buena, excelente",
-        "pessimo, muito ruim > ruim > regular > bom > otimo, muito bom, excelente",
+        "malo, mala, deficiente > regular > bueno, buena > muy bueno, muy buena > excelente",
+        """totalmente en desacuerdo, muy en desacuerdo > en desacuerdo
+        > neutral, indiferente, ni de acuerdo ni en desacuerdo
+        > de acuerdo > totalmente de acuerdo, muy de acuerdo""",
+        """muy insatisfecho > insatisfecho > neutral, ni satisfecho ni insatisfecho
+        > satisfecho > muy satisfecho""",
+        "péssimo, muito ruim > ruim > regular > bom > ótimo, muito bom, excelente",
+        """discordo totalmente > discordo, discordo parcialmente
+        > neutro, indiferente, nem concordo nem discordo, não concordo nem discordo
+        > concordo, concordo parcialmente > concordo totalmente""",
+        "muito insatisfeito > insatisfeito > neutro, indiferente > satisfeito > muito satisfeito",
+        "pessimo > scarso > sufficiente > buono > ottimo",
+        "zeer slecht > slecht > neutraal, redelijk > goed > zeer goed, uitstekend",
+        "zdecydowanie nie > raczej nie > trudno powiedzieć, nie mam zdania > raczej tak > zdecydowanie tak",
+        "sangat buruk, sangat kurang > buruk, kurang > cukup > baik > sangat baik",
+        "sangat tidak setuju > tidak setuju > netral, ragu-ragu > setuju > sangat setuju",
+        "очень плохо > плохо > средне, нормально, удовлетворительно > хорошо > отлично, очень хорошо",
+        "很差 > 较差 > 还行, 一般 > 推荐 > 力荐",
+        "非常不满意, 很不满意 > 不满意 > 一般 > 满意 > 非常满意, 很满意",
         "one, one star > two, two stars > three, three stars > four, four stars > five, five stars",
         "* > ** > *** > **** > *****",
     )

@@ -46,6 +46,12 @@ SPELLINGS = [
     steps("Hated it", "Didn’t like it", "It was okay", "Liked it", "Loved it"),
     steps("did not like it", "it was ok", "liked it", "really liked it", "it was amazing"),
     steps("Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"),
+    steps("Stimme überhaupt nicht zu", "Stimme eher nicht zu", "Neutral", "Stimme eher zu", "Stimme voll zu"),
+    steps("Pas du tout d’accord", "Pas d'accord", "Neutre", "D'accord", "Tout à fait d'accord"),
+    steps("Malo", "Regular", "Bueno", "Muy bueno", "Excelente"),
+    steps("Очень плохо", "Плохо", "Нормально", "Хорошо", "Отлично"),
+    steps("很差", "较差", "还行", "推荐", "力荐"),
+    steps("😡", "☹️", "😐", "🙂", "😍"),
     steps("one star", "two stars", "three stars", "four stars", "five stars"),
 ]
 
