@@ -25,9 +25,7 @@ import pandas as pd
 
 import gbe_excel
 from gbe_excel import pipeline
-from gbe_excel.core.nouns import Nouns
 from gbe_excel.desktop import APP_NAME
-from gbe_excel.models.evaluation import assess
 from gbe_excel.options import Options
 from gbe_excel.sample import write_sample
 from tests.benchmarks import speed_inputs as inputs
@@ -36,7 +34,7 @@ from tests.engines import LibreOffice, cell_values
 
 HERE, PROGRAMS = Path(__file__).parent, Path(sys.executable).parent
 GRIDS = [(2000, 200), (25_000, 16), (125, 3200), (1250, 80), (4000, 250)]
-OPENED = [(300, 25), (1000, 25), (5000, 16), (2000, 200), (125, 3200), (25_000, 16)]
+OPENED = [(300, 25), (1000, 50), (5000, 16), (2000, 200), (125, 3200), (25_000, 16)]
 BASELINE = "--baseline-only"
 TIMED = (
     "book.calculate() : start = GetSystemTicks() : {} : book.calculate() : took = GetSystemTicks() - start : "
@@ -65,9 +63,19 @@ class Benchmark:
     def peer(self, name, source, output=None):
         return process(sys.executable, HERE / f"{name}_script.py", source, output or self.peer_output)
 
-    def compare(self, label, ours, peer):
+    def compare(self, label, ours, rival, peer):
+        table("Other work, against a rival", "Work", "gbe_excel", "Rival", "Its cost", "Speed")
         ours, peer = self.best(ours, peer)
-        row(label, ours, peer, times(peer.seconds, ours.seconds))
+        row(label, ours, rival, peer, times(peer.seconds, ours.seconds))
+
+    def grow(self, label, usual, large):
+        table("Ten times the size", "Work", "At that size", "At ten times", "Time")
+        usual, large = self.best(usual, large)
+        row(label, usual, large, times(large.seconds, usual.seconds))
+
+    def alone(self, label, cost):
+        table("Without a rival", "Work", "Time")
+        row(label, cost)
 
     def grids(self):
         table(
@@ -89,12 +97,11 @@ class Benchmark:
             )
 
     def small(self):
-        table("Small tables, every sheet", "Table", "gbe-excel", "openpyxl script", "Speed")
         for name, source in {
             "The sample": self.sample,
             **{named(s): self.grid(*s) for s in ((120, 40), (300, 25))},
         }.items():
-            self.compare(name, self.ours(source), self.peer("openpyxl", source))
+            self.compare(f"{name}, every sheet", self.ours(source), "openpyxl", self.peer("openpyxl", source))
 
     def keeping(self):
         kinds = "`--keep-workbook`", "Refresh", "Of a kept one", "Refresh after edits", "Of a kept one"
@@ -113,7 +120,6 @@ class Benchmark:
             row(named(shape), Cost(plain.seconds), *(times(cost.seconds, plain.seconds) for cost in rest))
 
     def features(self):
-        table("At the usual size, and at ten times that", "Work", "Usual", "Ten times", "Time")
         grids = self.grid(120, 40), self.grid(1200, 40)
         exports = [inputs.personal_exports(self.folder, self.seed, people, 400) for people in (8, 80)]
         contests = [gbe_excel.fit(inputs.ratings_table(self.seed, 25 * n, 100 * n, 400 * n)) for n in (1, 10)]
@@ -130,67 +136,61 @@ class Benchmark:
             "`--combine`, 8 exports of 400 ratings": [self.ours(*files, "--combine") for files in exports],
             "`model.ranking()`, 100 entries": [call(model.ranking) for model in contests],
         }.items():
-            usual, large = self.best(*runs)
-            row(label, usual, large, times(large.seconds, usual.seconds))
+            self.grow(label, *runs)
 
     def growth(self):
-        table("Ten times the ratings", "Work", "Small", "Large", "Time", "Memory")
         grids = self.grid(1250, 80), self.grid(4000, 250)
         lists = self.long(1900, 1170, 100_000), self.long(6000, 3700, 1_000_000)
-        for label, sources in (("Grid, 30,000 to 300,000", grids), ("Long CSV, 100,000 to 1,000,000", lists)):
-            for kind, options in ((f"`{BASELINE}`", [BASELINE]), ("every sheet", [])):
-                small, large = self.best(*(self.ours(source, *options) for source in sources))
-                row(f"{label}, {kind}", small, large, *map(times, large, small))
+        for label, sources in (("A grid of 30,000 ratings", grids), ("A long CSV of 100,000", lists)):
+            self.grow(f"{label}, every sheet", *map(self.ours, sources))
 
     def formats(self):
-        table(
-            f"Input formats, 1,250 × 80, `{BASELINE}`",
-            "Source",
-            "gbe-excel",
-            "Rust script, xlsx",
-            "Speed",
-        )
         source, office = self.grid(1250, 80), LibreOffice(self.folder)
         sources = {kind: office.convert([source], kind)[0] for kind in ("xls", "ods", "csv")}
         sources["long CSV"] = self.long(1250, 80, 30_000)
         handler = partial(QuietHandler, directory=self.folder)
         with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
             threading.Thread(target=server.serve_forever, daemon=True).start()
-            sources["xlsx by URL, on loopback"] = f"http://127.0.0.1:{server.server_port}/{source.name}"
+            sources["a link on loopback"] = f"http://127.0.0.1:{server.server_port}/{source.name}"
             for kind, path in sources.items():
-                self.compare(kind, self.ours(path, BASELINE), self.peer("rust", source))
+                self.compare(
+                    f"1,250 × 80 as {kind}, `{BASELINE}`",
+                    self.ours(path, BASELINE),
+                    "Rust, from xlsx",
+                    self.peer("rust", source),
+                )
             server.shutdown()
 
     def export(self):
-        table(
-            "Every pair to CSV", "Pairs", "gbe-excel, with its workbook", "pandas script, CSV alone", "Speed"
-        )
         pairs = self.folder / "pairs.csv"
         for shape in ((120, 40), (4000, 250)):
             source = self.grid(*shape)
             ours = self.ours(source, BASELINE, "--export", pairs)
-            self.compare(f"{shape[0] * shape[1]:,}", ours, self.peer("export", source, pairs))
+            self.compare(
+                f"{shape[0] * shape[1]:,} pairs to CSV, and the workbook",
+                ours,
+                "pandas, CSV alone",
+                self.peer("export", source, pairs),
+            )
 
     def python(self):
-        table("Python, after imports", "Work", "gbe_excel", "Surprise BaselineOnly", "Speed")
         frame = pd.read_csv(inputs.movielens_csv(self.folder))
         ours, peer = (
             call(lambda: gbe_excel.fit(frame).recommend(n=10)),
             call(partial(surprise_top_ten, frame)),
         )
-        self.compare("MovieLens: `fit`, and the top 10 of every critic", ours, peer)
-        ratings, huge = gbe_excel.fit(frame).ratings, inputs.ratings_table(self.seed, 70_000, 10_000, 10**7)
+        self.compare("MovieLens: `fit`, and every top 10, after imports", ours, "Surprise", peer)
+        huge = inputs.ratings_table(self.seed, 70_000, 10_000, 10**7)
         augment = partial(gbe_excel.augment, output=self.output, force=True)
         for label, work in {
             "MovieLens: personalized `fit`, and the top 10": lambda: gbe_excel.fit(
                 frame, "personalized"
             ).recommend(n=10),
-            "MovieLens: accuracy of all methods, and the personalized fit": partial(assess, ratings, Nouns()),
             "MovieLens: `augment`": partial(augment, frame),
             "The sample: `augment`": partial(augment, self.sample),
             "10,000,000 ratings: `fit`, and the top 10": lambda: gbe_excel.fit(huge).recommend(n=10),
         }.items():
-            row(label, *self.best(call(work)), "", "")
+            self.alone(f"{label}, after imports", *self.best(call(work)))
 
     def recalculation(self):
         table(
@@ -210,26 +210,25 @@ class Benchmark:
         row("MovieLens, as a list", *self.best(ours), "", "")
 
     def editing(self):
-        table("One edit in an open workbook, until all is recalculated", "Edit", "LibreOffice")
         office, edited = LibreOffice(self.folder), self.folder / "edited.xlsx"
         change = 'ratings.getCellRangeByName("C2").Value = 2.5'
         edits = {
-            f"A rating, {named(shape)}": (self.grid(*shape), change)
+            f"Changing a rating of {named(shape)}": (self.grid(*shape), change)
             for shape in ((120, 40), (1000, 40), (2000, 200))
         }
         movielens = inputs.movielens_csv(self.folder)
-        edits["A rating, MovieLens"] = movielens, change
+        edits["Changing a rating of MovieLens"] = movielens, change
         edits["Sorting MovieLens"] = movielens, 'SortDescending(ratings.getCellRangeByName("A2:E100005"), 2)'
         for label, (source, statement) in edits.items():
             self.ours(source)()
             office.edit([(self.output, TIMED.format(statement), edited)])
-            row(label, Cost(cell_values(edited)["Notes"][1, 9] / 1000))
+            self.alone(f"{label} in LibreOffice", Cost(cell_values(edited)["Notes"][1, 9] / 1000))
 
     def window(self):
-        table("Window start-up", "Until visible", "gbe-excel-app", "An empty Tk window", "Speed")
         empty = f"import tkinter; window = tkinter.Tk(); window.title({APP_NAME!r}); window.mainloop()"
         commands = [PROGRAMS / "gbe-excel-app"], [sys.executable, "-c", empty]
-        self.compare("Start-up", *(partial(until_visible, command) for command in commands))
+        ours, peer = (partial(until_visible, command) for command in commands)
+        self.compare("The window, until visible", ours, "An empty Tk window", peer)
 
 
 class QuietHandler(http.server.SimpleHTTPRequestHandler):
@@ -261,8 +260,8 @@ def surprise_top_ten(frame):
 
 
 def main():
-    parts = ["grids", "small", "keeping", "features", "growth", "formats", "export", "python"]
-    parts += ["recalculation", "editing", "window"]
+    parts = ["grids", "recalculation", "keeping", "features", "growth", "small", "formats", "export"]
+    parts += ["window", "python", "editing"]
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
     parser.add_argument("--seed", type=int, default=2027)

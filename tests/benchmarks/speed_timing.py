@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import time
+from functools import lru_cache
 from typing import NamedTuple
 
 # A child starts with its parent's peak memory, so a small process in between does the measuring.
@@ -49,6 +50,7 @@ def best_of(repeats, *runs):
     return [min(costs) for costs in zip(*rounds, strict=True)]
 
 
+@lru_cache(maxsize=1)  # rows that follow one another share a heading
 def table(title, *columns):
     print(f"\n### {title}\n")
     row(*columns)
