@@ -36,10 +36,10 @@ class Typing:
             keys.remove("ratings")
         self._entries = {key: host.archive.getinfo(host.sheets[host.old_titles[key]]) for key in keys}
         self._our_styles = self._find_our_styles() if keys else []
-        workers = ThreadPoolExecutor(2)
+        worker = ThreadPoolExecutor(1)
         largest_first = sorted(keys, key=lambda key: -self._entries[key].file_size)
-        self._found = {key: workers.submit(self._typed_cells, key) for key in largest_first}
-        workers.shutdown(wait=False)
+        self._found = {key: worker.submit(self._typed_cells, key) for key in largest_first}
+        worker.shutdown(wait=False)
 
     @property
     def is_done(self) -> bool:
@@ -47,7 +47,9 @@ class Typing:
 
     def on(self, key: str) -> Iterator[tuple[str, str]]:
         """The address and a sentence for each cell."""
-        cells = self._found[key].result() if key in self._found else []
+        if not (found := self._found.get(key)):
+            return
+        cells = self._typed_cells(key) if found.cancel() else found.result()  # rather than wait its turn
         if cells is None:
             yield (
                 "",
