@@ -12,6 +12,7 @@ from gbe_excel.core.ratings import Ratings
 from gbe_excel.core.stored import ENDING
 from gbe_excel.errors import Choice, InputError, Problem
 from gbe_excel.options import Options
+from gbe_excel.reading.detect.headings import Topic, heading
 from gbe_excel.reading.detect.planner import detect
 from gbe_excel.reading.extract import Extracted, extract
 from gbe_excel.reading.lines import ColumnFinder, find_rows, pick
@@ -43,7 +44,12 @@ class Part:
     def is_worked_out(self) -> bool:
         said = self.found.said
         is_mostly = 2 * said.counts[is_computed(said.numbers)].sum() > said.counts.sum()
-        return bool(is_mostly) and not (self.plan.layout == "long" and self.plan.layout_questions)
+        is_pivot = (
+            2 * sum(heading(text).topic is Topic.SUMMARY for text in self.plan.ratings.values())
+            > len(self.plan.ratings)
+            > 1
+        )
+        return bool(is_mostly or is_pivot) and not (self.plan.layout == "long" and self.plan.layout_questions)
 
     def has_line(self, wanted: str) -> bool:
         return bool(ColumnFinder(self.plan.headers).find(wanted) or len(self.rows_called(wanted)[1]))
@@ -103,7 +109,8 @@ def read_parts(source: Opened, options: Options, *, is_alone: bool) -> list[Part
         which = "one" if options.anonymous else quoted(first.cells.sheet or "")
         text = f"Of {len(sheets)} sheets, only {which} was read: the first with ratings."
         first.notes.append(Note("Sheet", text, matters=True))
-        first.other_sheets = [sheet for sheet in others if sheet]
+        set_aside = sheets[: sheets.index(first.cells.sheet)][1:]  # as slight; the first may still be meant
+        first.other_sheets = [sheet for sheet in others if sheet and sheet not in set_aside]
     return _with_tables_below(first, options)
 
 

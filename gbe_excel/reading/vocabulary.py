@@ -126,7 +126,7 @@ MOVIE_NOUNS = _words(
     cheese dish recipe restaurant hotel episode joke photo video speaker team startup"""
 )
 CRITIC_WORDS = CRITIC_NOUNS | _words(
-    """username person people responder who nickname initials interviewee surveyee staff jury kritiker
+    """tester observer username person people responder who nickname initials interviewee surveyee staff jury kritiker
     nutzer benutzer teilnehmer mitglied bewerter prufer richter usuario utilisateur utente critique
     critico persona personne pessoa juge juez jurado juiz giudice degustateur catador evaluador avaliador
     participante membre miembro gebruiker deelnemer uzytkownik osoba sedzia uzivatel anvandare kullanici

@@ -230,3 +230,63 @@ def test_like_headers_are_quoted_by_the_part_that_differs(text):
     for aspect in ("Plot", "Cast"):
         rows = with_column(rows, f"How important is each of the following to you? [{aspect}]", [4, 2, 5])
     assert all(aspect in text.problems(rows)[0].choices[0].label for aspect in ("Plot", "Cast"))
+
+
+def test_likes_and_dislikes_are_ratings_where_there_are_no_others(text):
+    values = iter(marks(100, 0, 1))
+    rows = [["Cliente", *TITLES], *([n, *(next(values) for _ in TITLES)] for n in range(1, 11))]
+    assert is_reached(
+        {(str(r[0]), t): x for r in rows[1:] for t, x in zip(TITLES, r[1:], strict=True)},
+        text.save(rows),
+        Options(),
+        2,
+    )
+
+
+@pytest.mark.parametrize(("header", "is_asked"), [("Rating", True), ("Рейтинг", True), ("My rating", False)])
+def test_a_list_in_tenths_may_be_a_sites_averages(text, header, is_asked):
+    rows = [["Title", header], *([title, round(7.1 + n / 5, 1)] for n, title in enumerate(TITLES))]
+    assert "averages of many votes" in str(text.refusal(rows)) if is_asked else len(text.ratings(rows)) == 9
+
+
+def test_my_rating_beside_a_friends(text):
+    rows = [["Title", "Jad's rating", "my rating"], *zip(TITLES, MARKS[::-1], MARKS, strict=True)]
+    assert [len(reading.ratings.critics) for reading in text.answers(rows)] == [1, 2]
+
+
+def test_numbered_pieces_far_to_the_right(text):
+    values = iter(marks(60, 1, 5))
+    rows = [[n, *[1 + n % 3] * 6, piece, next(values)] for n in range(1, 9) for piece in range(1, 6)]
+    ratings = text.settled([["Participant", *"ABCDEF", "Piece", "Liking"], *rows]).ratings
+    assert (len(ratings.critics), len(ratings.movies), len(ratings)) == (8, 5, 40)
+
+
+def test_a_pivot_table_gives_way_to_the_sheet_of_ratings(book, tmp_path):
+    pivot = [["Row Labels", "Average of Plot", "Sum of Votes"], *([movie, 3.5, 4] for movie in MOVIES)]
+    assert book.ratings(write_book(tmp_path / "two.xlsx", {"Pivot": pivot, "Votes": long()})) == RATINGS
+
+
+def test_judges_numbered_within_weeks(text):
+    headers = [f"week{week}_judge{judge}_score" for week in (1, 2) for judge in (1, 2, 3, 4)]
+    assert text.read([["celebrity", *headers], *transposed()[1:]]).ratings.movies == MOVIES
+
+
+def test_figures_under_a_caption_of_their_own_end_the_table(text):
+    rows = survey(9, fill=1)
+    assert text.ratings([*rows, [], ["Median"], [3, 4, 3, 4, 3, 3]]) == text.ratings(rows)
+
+
+def test_overall_beside_its_parts_is_the_rating(text):
+    rows = scored(["Aroma", "Taste", "Overall"])
+    assert text.ratings(rows) == {(row[0], row[1]): row[-1] for row in rows[1:]}
+
+
+def test_a_zero_that_a_form_labels_as_one_end_is_a_rating(text):
+    ends = {1: "0 - Ei lainkaan", 5: "4 - Erittäin"}
+    rows = wide(lambda rating: ends.get(rating, rating - 1))
+    assert text.ratings(rows) == {pair: rating - 1 for pair, rating in RATINGS.items()}
+
+
+def test_an_unrated_film_called_best_in_show_stays(text):
+    rows = [*transposed()[:2], ["Best in Show"], *transposed()[2:], *([title, 3, 4] for title in TITLES)]
+    assert "Best in Show" in text.read(rows).ratings.movies

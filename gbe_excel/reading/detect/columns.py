@@ -46,7 +46,8 @@ class Usual:
         self.has_zeros = any(column.low == 0 and column.high > 1 for column in rated)
         self.has_headers = 2 * sum(bool(column.header) for column in columns) > len(columns)
         self.sites_are_critics = sum(map(_is_site, columns)) > len(rated)
-        self.high = _quantile([column.high for column in rated if column.high > 1], 0.5)
+        stepped = [column.high for column in rated if column.high > 1 and not column.counts_up]
+        self.high = _quantile(stepped, 0.5)
         self.fullest = _quantile([column.filled for column in rated], 0.6)
         self.fractions = sum(column.fractions for column in rated)
         self.ratings = sum(column.ratings for column in rated)
@@ -115,7 +116,9 @@ def _series(rated: list[Column]) -> range:
 
 
 def _is_worded(column: Column) -> bool:
-    return 2 * (column.shared + column.words) > column.filled and not column.heading.words & v.REMARK_WORDS
+    is_varied = column.distinct > 1 or column.filled < 10
+    is_remarks = column.heading.words & v.REMARK_WORDS
+    return 2 * (column.shared + column.words) > column.filled and is_varied and not is_remarks
 
 
 def _is_site(column: Column) -> bool:

@@ -118,7 +118,8 @@ def _end(rows: _Rows, repeated: Flags) -> int:
             next_header = start + int(np.append(repeated[start:], True).argmax())
             ends = ends or rows.repeats_names(start, run_end) or rows.repeats_names(start, next_header)
         elif is_label_row[row]:
-            ends = bool(is_apart) and (ends or rows.starts_table(row, run_end))
+            heads_figures = len(gaps) and heading(rows.answers.text(row, 0)).is_summary
+            ends = bool(is_apart) and bool(ends or heads_figures or rows.starts_table(row, run_end))
         if ends:
             return _before_footnotes(rows, last_answered, cut)
     return _before_footnotes(rows, int(answered[-1]), size)

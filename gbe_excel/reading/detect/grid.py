@@ -110,7 +110,7 @@ class Grid:
         if not (columns := block or self.rated):
             return []
         plain = next((column for column in columns if column not in self.findings), columns[0])
-        both_ways |= not block and (len(self.layouts) > 1 or bool(self.recurring_names))
+        both_ways |= not block and len(self.layouts) > 1
         names, found = self.named_by[:1], list[tuple[str, dict[str, str]]]()
         for layout in sorted(_BOTH_WAYS, key=lambda way: way != self.layouts[0])[: 1 + both_ways]:
             critic, told = a(self._nouns(layout).critic), {"layout": layout}

@@ -103,7 +103,12 @@ def heading(text: str) -> Heading:
     topic = _topic(ordered)
     # "Movie 1", "User A" and "The Host" are names, whereas "Custom Data 1" is still a detail.
     rest = words - _KNOWN - v.FILLER_WORDS
-    is_exact = not rest or (topic is Topic.DETAIL and len(words) > 2 and all(map(str.isdigit, rest)))
+    is_exact = not rest or (
+        topic is Topic.DETAIL
+        and len(words) > 2
+        and all(map(str.isdigit, rest))
+        and not words & v.RATING_WORDS
+    )
     is_exact |= ordered[-1] in v.SUMMARY_ENDINGS and ordered[0] != "the"
     is_name = len(ordered) == 2 and (ordered[0] == "the" or ordered[1] in ("a", "s"))
     is_name |= topic is Topic.RATING and bool(_PRONOUN_AS_TITLE.search(text))

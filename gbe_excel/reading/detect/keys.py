@@ -8,7 +8,7 @@ import numpy as np
 from gbe_excel.core.ratings import Codes
 from gbe_excel.reading import vocabulary as v
 from gbe_excel.reading.detect.headings import CRITIC_TOPICS, ID_TOPICS, MOVIE_TOPICS, Topic
-from gbe_excel.reading.detect.profile import Column
+from gbe_excel.reading.detect.profile import Column, parts_of
 from gbe_excel.reading.detect.table import Table
 
 _ROWS_EXAMINED = 100_000
@@ -37,6 +37,7 @@ class Keys:
         )
         self._codes = table.body.codes[:_ROWS_EXAMINED]
         self.count = cache(self._count)
+        self.is_total = cache(lambda score: parts_of(score, self.columns)[1])
 
     def _uses(self, *columns: Column) -> Codes:
         """How often each combination of these columns' values comes, in the rows that have them all."""
@@ -97,7 +98,15 @@ class Keys:
 
         found = [column for column in filter(could_be_key, self.columns) if column.filled > column.rows / 8]
         found.sort(key=lambda column: (-abs(side_of(column)), _is_detail(column), not column.is_text))
-        return [column for column in found if side_of(column) or column.distinct > 1][: 2 * _MOST_CANDIDATES]
+        found = [column for column in found if side_of(column) or column.distinct > 1]
+        # Numbers further to the right are names only where they are laid out as such.
+        far = [
+            c
+            for c in self.columns[6:60]
+            if c.is_whole and c not in found and c.heading.topic is not Topic.RATING
+        ]
+        far = [column for column in far if found and self.are_balanced(found[0], column)]
+        return [*found[:1], *far, *found[1:]][: 2 * _MOST_CANDIDATES]
 
     def pairs(self) -> list[tuple[Column, Column]]:
         """Those that behave as a critic and a movie do, the likeliest first and each in column order."""

@@ -13,8 +13,7 @@ from gbe_excel.options import ANY_COLUMN, NO_COLUMN
 from gbe_excel.reading import vocabulary as v
 from gbe_excel.reading.detect.headings import ID_TOPICS, heading, nouns_in
 from gbe_excel.reading.detect.keys import Keys
-from gbe_excel.reading.detect.profile import Column, usual_top
-from gbe_excel.reading.detect.scores import parts_of
+from gbe_excel.reading.detect.profile import Column, parts_of, usual_top
 from gbe_excel.reading.detect.table import IGNORED, Table
 from gbe_excel.reading.detect.worked_out import WORKED_OUT
 from gbe_excel.reading.plan import NO_RATINGS, NameColumns, NoRatingsError, Plan, Skip
@@ -138,7 +137,7 @@ def _dates(keys: Keys) -> Column | None:
 
 def _is_written_once(table: Table, names: Column, scores: Column) -> bool:
     """Atop the rows that belong to it, as merged cells and pivot tables have it."""
-    is_once_each = names.distinct == names.filled and table.body.codes[0, names.position] != 0
+    is_once_each = names.distinct >= 0.9 * names.filled and table.body.codes[0, names.position] != 0
     return bool(is_once_each and 3 * (scores.filled - names.filled) >= scores.filled)
 
 

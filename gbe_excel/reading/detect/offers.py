@@ -4,8 +4,8 @@ from gbe_excel.errors import Choice
 from gbe_excel.reading.detect.blocks import blocks
 from gbe_excel.reading.detect.grid import Grid
 from gbe_excel.reading.detect.long import Long
-from gbe_excel.reading.detect.profile import Column
-from gbe_excel.reading.detect.scores import MOST_PARTS, can_be_added, evident_scores, weight_of
+from gbe_excel.reading.detect.profile import MOST_PARTS, Column
+from gbe_excel.reading.detect.scores import can_be_added, evident_scores, weight_of
 from gbe_excel.reading.detect.table import Table
 from gbe_excel.reading.wording import quoted, some_of
 
@@ -65,6 +65,9 @@ def score_choices(table: Table, long: Long) -> list[Choice]:
 
 def every_choice(table: Table, longs: list[Long], grid: Grid) -> list[Choice]:
     """For `--layout ask`, which each choice replaces."""
+    own = [long for long in longs if not long.critic][:1]
+    longs = [*longs[:1], *own, *longs[1:]]  # each kind of reading gets room
+    longs = [long for index, long in enumerate(longs) if long not in longs[:index]]
     ranked = (
         ((index + 1) * (rank + 1), way)
         for index, long in enumerate(longs[:_MOST_LONGS])

@@ -1,7 +1,5 @@
 """One person's export or log: titles and ratings, but nobody to say whose they are."""
 
-import numpy as np
-
 from gbe_excel.reading import vocabulary as v
 from gbe_excel.reading.detect.headings import Topic
 from gbe_excel.reading.detect.keys import Keys, naming_columns, side_of
@@ -10,7 +8,6 @@ from gbe_excel.reading.detect.profile import Column, usual_top
 from gbe_excel.reading.detect.scores import EXACT, NAMED, OWN, on_its_scale, score_columns, weight_of
 from gbe_excel.reading.detect.sides import look_of
 from gbe_excel.reading.detect.worked_out import Lines
-from gbe_excel.reading.plan import NoRatingsError
 
 
 def one_person(keys: Keys) -> Long | None:
@@ -40,11 +37,6 @@ def one_person(keys: Keys) -> Long | None:
         is_summary = any(finding.by_values for finding in found.values())
         if len(scores) > 1 and (is_summary or score.high > 2 * usual_top(scores[1:])):
             return None
-        if 2 * score.fractions > score.filled and any("votes" in c.heading.words for c in keys.columns):
-            raise NoRatingsError(
-                f"The figures in {score.name} are averages of many votes, and do not say who gave which. "
-                "Use the individual ratings instead."
-            )
     return Long([], naming_columns(keys, title, None, is_movie=True), scores)
 
 
@@ -62,17 +54,13 @@ def is_plainly_own(own: Long, keys: Keys) -> bool:
 def may_be_grid(own: Long, keys: Keys) -> bool:
     """The other columns on the rating's scale could be members, or the names be people's."""
     title = own.movie[0]
-    has_members = sum(map(_may_be_member, on_its_scale(own.scores))) > 1
+    alike = [column for column in on_its_scale(own.scores) if column.looks_rated]
+    has_members = sum(column.heading.topic is Topic.NONE for column in alike) > 1
     if title.heading.topic is Topic.NAME and not _has_movie_details(keys):
         return has_members or look_of(title.examples) < -0.3
-    return has_members and weight_of(own.scores[0]) != OWN
-
-
-def _may_be_member(column: Column) -> bool:
-    """People's ratings lie around the middle of the scale or above it, unlike counts."""
-    numbers = column.sample.numbers[:, column.position]
-    usual = float(np.median(numbers[numbers > 0]))
-    return column.heading.topic is Topic.NONE and usual >= 0.4 * usual_top([column])
+    if weight_of(own.scores[0]) == OWN:  # "My rating" may stand beside a friend's
+        return any(weight_of(column) == NAMED and not column.is_in_tenths for column in alike)
+    return has_members
 
 
 def _has_movie_details(keys: Keys) -> bool:

@@ -52,9 +52,18 @@ def _layout(table: Table, is_passed_on: bool) -> Plan:
         return grid.plan()
 
     longs = [] if grid.usual.series else rivals.possible(keys, within=1.5)[:3]
+    if grid.named_by and not grid.recurring_names and len(grid.rated) > 1 and len(grid.layouts) > 1:
+        longs = [
+            *[long for long in rivals.possible(keys) if not long.critic][:1],
+            *(x for x in longs[:2] if x.critic),
+        ]
     as_longs = offers.long_choices(table, [*longs, *_completed(keys, longs)])
     is_varied = any(column.distinct > 1 for column in grid.rated)
-    as_grids = grid.choices() if is_varied and (len(grid.rated) > 1 or not longs) else []
+    as_grids = (
+        grid.choices(both_ways=bool(grid.recurring_names))
+        if is_varied and (len(grid.rated) > 1 or not longs)
+        else []
+    )
     if not (longs or as_grids):
         raise NoRatingsError(Problem(f"{doubt} {ONE_A_ROW}", table.header_cells(*grid.rated), hint=_HINT))
     message = f"{doubt} How is the table to be read?"

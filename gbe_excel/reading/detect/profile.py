@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 
@@ -18,6 +19,7 @@ ENOUGH_ROWS = 20  # to call a column's range, fill or relation unusual
 _LAST_ROWS = 10
 _MOST_SHARED_WORDS = 1_000
 _EXAMPLES = 60
+MOST_PARTS = 12  # of a total
 
 
 @dataclass(eq=False)
@@ -95,6 +97,14 @@ class Column:
     def is_sorted(self) -> bool:
         steps = np.diff(self.sample.numbers[:, self.position])
         return bool((steps >= 0).all() or (steps <= 0).all())
+
+    @cached_property
+    def looks_rated(self) -> bool:
+        """People's ratings lie around the middle of a scale or above it, unlike counts and codes."""
+        numbers = np.sort(self.sample.numbers[:, self.position])
+        given = numbers[numbers > 0]
+        is_varied = self.distinct > 2 and len(given) > 0 and not self.counts_up
+        return bool(self.words or (is_varied and given[len(given) // 2] >= 0.4 * usual_top([self]) <= 40))
 
     @property
     def is_in_tenths(self) -> bool:
@@ -187,3 +197,19 @@ def usual_top(columns: list[Column]) -> float:
     if 5 < typical <= 100 and all(column.middle <= 5 for column in unlabelled or rated):
         return 10
     return next((top for top in (5, 10, 100) if typical <= top), typical)
+
+
+def parts_of(score: Column, columns: list[Column]) -> tuple[list[Column], bool]:
+    """The columns just before or after it whose total it holds, or (with False) their average."""
+    numbers, marks = score.sample.numbers, [c for c in columns if c.is_rated and c.numbers]
+    own = numbers[:, score.position]
+    before = [column for column in reversed(marks) if column.position < score.position][:MOST_PARTS]
+    after = [column for column in marks if column.position > score.position][:MOST_PARTS]
+    for side in (before, after) if score.distinct > 2 else ():
+        totals = np.nancumsum(numbers[:, [column.position for column in side]], axis=1)
+        for count, is_total in product(range(2, len(side) + 1), (True, False)):
+            gaps = np.abs(own - totals[:, count - 1] / (1 if is_total else count))[~np.isnan(own)]
+            is_mixed = is_total or score.fractions  # where all marks agree, any of them is their average
+            if is_mixed and len(gaps) > 2 and (gaps < 0.051).mean() >= 0.9:
+                return side[:count], is_total
+    return [], False

@@ -98,6 +98,12 @@ def why_no_grid(grid: Grid) -> str:
     is_slight = (is_lone and not is_form(grid.spare)) or len(columns) > 5 * len(rated) < 15
     if is_slight or all(column.distinct == 1 and column.filled > 5 for column in rated):
         return f"Hardly anything here looks like ratings, except perhaps {rated[0].name}."
+    if (
+        len(grid.layouts) > 1
+        and len(grid.spare) > 3
+        and 2 * sum(c.looks_rated for c in rated) <= len(rated) > 3
+    ):
+        return "The columns of numbers are too unlike each other to be all ratings."
     # In a form that first asks which course is meant, the other columns may be criteria, not movies.
     subjects = [c for c in grid.spare if side_of(c) == 2 and c.is_text and 1 < c.distinct <= c.filled / 3]
     subjects = [

@@ -59,7 +59,8 @@ def possible(keys: Keys, within: float = math.inf) -> list[Long]:
     columns = [column for column in (*keys.candidates, *times[:1]) if not _is_list(column)]
     found: list[tuple[float, Long]] = []
     for pair in combinations(sorted(columns, key=lambda column: column.position), 2):
-        if any(map(keys.recurs, pair)):
+        is_nested = keys.distinct(*pair) == max(map(keys.distinct, pair))
+        if any(map(keys.recurs, pair)) and not (is_nested and keys.uniqueness(*pair) < 0.5):
             merit, (likelier, turned) = keys.merit(*pair), _both_ways(keys, *pair)
             found += [(merit, likelier), (merit - (3 if _is_told(keys, *pair) else 0.5), turned)]
     for column in keys.candidates:

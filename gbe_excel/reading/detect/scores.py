@@ -1,18 +1,13 @@
 """Which columns of a long table could be the rating, and whether one of them plainly is."""
 
-from itertools import product
-
-import numpy as np
-
 from gbe_excel.reading import vocabulary as v
 from gbe_excel.reading.detect.headings import ID_TOPICS, Topic
 from gbe_excel.reading.detect.keys import Keys
-from gbe_excel.reading.detect.profile import Column, usual_top
+from gbe_excel.reading.detect.profile import Column, parts_of, usual_top
 from gbe_excel.reading.values.scale import stated_in
 
 # How plainly a header names the rating: "Total", "Food rating", "Rating", "Overall rating", "My rating".
 _HINTED, NAMED, EXACT, _OVERALL, OWN = range(1, 6)
-MOST_PARTS = 12  # of a total
 _WHOLE_WORDS = {"overall", "total", "liking"}
 
 
@@ -38,6 +33,9 @@ def score_columns(keys: Keys, *names: Column) -> list[Column]:
         is_other |= column.heading.topic in ID_TOPICS or bool(column.heading.words & v.SITE_WORDS)
         return column.is_rated and not is_other and column.filled > column.rows / 8
 
+    def is_total(column: Column) -> bool:
+        return column.high > 5 and len(scores) > 2 and keys.is_total(column)
+
     found = list(filter(could_be, keys.columns))
     recurring = [name for name in names if keys.recurs(name)]
     varying = [c for c in found if not any(keys.determines(name, c) for name in recurring)]
@@ -53,7 +51,9 @@ def score_columns(keys: Keys, *names: Column) -> list[Column]:
         scores = [column for column in scores if column.is_rated and (column.numbers or column not in headed)]
     if any(weight_of(column) >= NAMED for column in scores):
         scores = [c for c in scores if weight_of(c) or c.heading.topic not in (Topic.DETAIL, Topic.SUMMARY)]
-    return sorted(scores, key=lambda column: (-weight_of(column), column.distinct < 3))
+    return sorted(
+        scores, key=lambda c: (-weight_of(c), not is_total(c), not c.looks_rated, c.high > 10, c.distinct < 3)
+    )
 
 
 def on_its_scale(scores: list[Column]) -> list[Column]:
@@ -68,27 +68,12 @@ def can_be_added(parts: list[Column]) -> bool:
     return are_marks and max(c.high for c in parts) <= 6 * min(c.high for c in parts)
 
 
-def parts_of(score: Column, columns: list[Column]) -> tuple[list[Column], bool]:
-    """The columns just before or after it whose total it holds, or (with False) their average."""
-    numbers, marks = score.sample.numbers, [c for c in columns if c.is_rated and c.numbers]
-    own = numbers[:, score.position]
-    before = [column for column in reversed(marks) if column.position < score.position][:MOST_PARTS]
-    after = [column for column in marks if column.position > score.position][:MOST_PARTS]
-    for side in (before, after) if score.distinct > 2 else ():
-        totals = np.nancumsum(numbers[:, [column.position for column in side]], axis=1)
-        for count, is_total in product(range(2, len(side) + 1), (True, False)):
-            gaps = np.abs(own - totals[:, count - 1] / (1 if is_total else count))[~np.isnan(own)]
-            is_mixed = is_total or score.fractions  # where all marks agree, any of them is their average
-            if is_mixed and len(gaps) > 2 and (gaps < 0.051).mean() >= 0.9:
-                return side[:count], is_total
-    return [], False
-
-
 def evident_scores(scores: list[Column]) -> list[Column]:
     """One alone, if its header leaves no doubt that it is the rating, or if it sums up all the others."""
     weight, alike = weight_of(scores[0]), on_its_scale(scores)
     rival = max(map(weight_of, scores[1:]), default=0)
     is_alone = rival < NAMED and (weight == EXACT or (weight == NAMED and not alike))
+    is_alone |= rival < NAMED and scores[0].heading.words == {"overall"}
     if is_alone or rival < weight >= _OVERALL:
         return scores[:1]
     ordered = sorted(scores, key=lambda column: column.position)

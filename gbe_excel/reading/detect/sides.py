@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 
 from gbe_excel.options import NO_COLUMN
 from gbe_excel.reading import vocabulary as v
@@ -41,11 +42,13 @@ def look_as_usual(first: list[str], second: list[str]) -> bool:
 
 
 def shared_noun(names: list[str]) -> str:
-    """The "judge" of Judge 1, Judge Ann, J3 and so on."""
+    """The "judge" of Judge Ann, J3, week1_judge2 and so on."""
     labels = [words_of(name[:50]) for name in names[:_EXAMINED]]
-    stems = Counter(
-        "judge" if words[0] == "j" and words[1].isdigit() else words[0] for words in labels if len(words) > 1
+    numbered = (
+        [w for w, n in pairwise(words) if n.isdigit() and w in v.CRITIC_NOUNS | {"j"}] for words in labels
     )
+    firsts = ((*nouns, words[0])[0] for words, nouns in zip(labels, numbered, strict=True) if len(words) > 1)
+    stems = Counter("judge" if stem == "j" else stem for stem in firsts)
     stem, count = stems.most_common(1)[0] if stems else ("", 0)
     return stem if count > max(1, len(labels) / 2) else ""
 

@@ -10,6 +10,7 @@ from gbe_excel.core.ratings import Flags, Floats
 from gbe_excel.reading.detect.headings import Heading, Topic
 from gbe_excel.reading.sources.cells import Cells
 from gbe_excel.reading.values.spelling import Kind, is_computed
+from gbe_excel.reading.vocabulary import OWN_WORDS, RATING_WORDS
 
 WORKED_OUT = "it was worked out from the ratings"
 _STEPS = (1, 0.5, 0.05)  # that people rate in; anything finer is arithmetic
@@ -92,7 +93,7 @@ class Lines:
         ):
             return None
         # A summary has a figure wherever there are ratings, unless it was left unfinished at an edge.
-        is_gappy = 0 < 2 * len(given) < np.isfinite(self.cells.numbers[:, others]).any(axis=1).sum()
+        is_gappy = 2 * len(given) < np.isfinite(self.cells.numbers[:, others]).any(axis=1).sum()
         if is_gappy and not (is_edge and (_is_labelled(label) or not label.words)):
             return None
         # A line that only seems odd may be among those summed up, and so may a movie that is called Mean.
@@ -106,7 +107,8 @@ class Lines:
             is_unlike = (
                 self.is_odd[line] or given.min(initial=0) < 0 or np.isnan(self.cells.numbers[:, others]).all()
             )
-            if equals or is_unlike or is_broken or "rank" in label.words:
+            is_no_title = "rank" in label.words or (label.is_summary and label.words & RATING_WORDS)
+            if equals or is_unlike or is_broken or is_no_title:
                 return Finding(said, by_values=bool(equals and len(given) > 2))
             return Finding("its label suggests an average, total or count", False, False)
         if label.may_be_name and ("highest" if "max" in label.words else "lowest") in equals:
@@ -159,7 +161,7 @@ class Lines:
 
 
 def _is_labelled(label: Heading) -> bool:
-    return label.is_summary or label.says(Topic.RATING)
+    return label.is_summary or (label.says(Topic.RATING) and not label.words & OWN_WORDS)
 
 
 def _statistics(numbers: Floats) -> Iterator[tuple[str, Floats, float]]:

@@ -38,7 +38,7 @@ def with_marking(plan: Plan, cells: Cells, options: Options) -> Plan:
     owners = _owners(plan, cells)
     headers = [plan.headers[column] for column in plan.ratings]
     parts = len(plan.ratings) if plan.layout == "long" else 1
-    evidence, stated = ScaleEvidence(said, owners, parts), stated_in(headers)
+    evidence, stated = ScaleEvidence(said, owners, parts, is_own=_is_own(plan)), stated_in(headers)
     stated = (0, plan.out_of) if plan.out_of and not stated[1] else stated
     judged = Judged(Scale(*options.scale)) if options.scale else evidence.judge(*stated)
     ends = [end * (1 if options.scale else parts) for end in judged.scale]
@@ -78,11 +78,14 @@ def with_marking(plan: Plan, cells: Cells, options: Options) -> Plan:
     return replace(plan, marking=marking, notes=(*plan.notes, *notes), value_questions=tuple(questions))
 
 
+def _is_own(plan: Plan) -> bool:
+    return plan.is_one_person and all(heading(header).words & OWN_WORDS for header in plan.ratings.values())
+
+
 def _is_shelf(plan: Plan, said: Spellings) -> bool:
     """One person's export, in which "My rating" is never blank, but 0 for what is yet to be read."""
-    is_own = plan.is_one_person and all(heading(header).words & OWN_WORDS for header in plan.ratings.values())
     numbers = set(said.numbers.tolist())
-    return is_own and said.counts.sum() == len(plan.rows) and {0} < numbers <= {0, 1, 2, 3, 4, 5}
+    return _is_own(plan) and said.counts.sum() == len(plan.rows) and {0} < numbers <= {0, 1, 2, 3, 4, 5}
 
 
 def _stray_parts(said: Spellings, top: float, total_scale: Scale) -> list[Problem]:

@@ -112,10 +112,10 @@ def faults(
     if is_total and not plan.marking.asked and (bad := (numbers < low) | (numbers > high)).any():
         yield problem(bad, f"starting a total that is {fault}")
     elif not is_total and is_stray.any():
-        given = said.numbers[np.isfinite(said.numbers)]
-        wider = Scale(float(min(low, given.min())), float(max(high, given.max())))
+        strays = said.numbers[is_stray]
+        wider = Scale(float(min(low, strays.min())), float(max(high, np.ceil(strays.max()))))
         choices = to_drop(is_stray)
-        if high - low < wider.high - wider.low <= 1.4 * (high - low):  # a mark of honour, or of contempt
+        if high - low < wider.high - wider.low <= 1.5 * (high - low):  # a mark of honour, or of contempt
             is_usual = said.counts[is_stray].sum() > 9
             choices.insert(0 if is_usual else 1, Choice(f"The scale is {wider}", {"scale": tuple(wider)}))
         yield problem(said.cells(is_stray), fault, choices)

@@ -11,7 +11,7 @@ import numpy as np
 from gbe_excel.core.ratings import Codes, Flags, Floats, Scale
 from gbe_excel.errors import Choice, Problem
 from gbe_excel.reading.values.numbers import Spellings, missing_choice
-from gbe_excel.reading.values.spelling import is_computed
+from gbe_excel.reading.values.spelling import Kind, is_computed
 from gbe_excel.reading.wording import counted, listed
 
 _PLAIN_SHARE = 0.15
@@ -42,8 +42,8 @@ def stated_in(headers: list[str]) -> tuple[float | None, float]:
 class ScaleEvidence:
     """`owners` give each cell's critic and movie, as codes that broadcast to the cells."""
 
-    def __init__(self, said: Spellings, owners: list[Codes], parts: int) -> None:
-        self.said, self.owners, self.parts = said, owners, parts
+    def __init__(self, said: Spellings, owners: list[Codes], parts: int, *, is_own: bool) -> None:
+        self.said, self.owners, self.parts, self.is_own = said, owners, parts, is_own
         self.total = self.uses(~np.isnan(said.numbers))
         self.distinct = np.array(sorted(set(said.numbers[~np.isnan(said.numbers)].tolist())))
 
@@ -107,7 +107,7 @@ class ScaleEvidence:
         codes = [code for code in (0.0, -1.0) if code in self.distinct]
         if self.total >= _PLENTY and self.distinct.tolist() == [0, 1, 2]:  # nobody rates from 1 to 2
             return Judged(Scale(0, 2))
-        if stated_low == 0 or (stated_low is None and self._are_zeros_in_step(scale)):
+        if stated_low == 0 or (stated_low is None and 0 in codes and self._are_zeros_in_step(scale)):
             low, scale = (0, Scale(0, scale.high)) if 0 in codes else (low, scale)
             codes = [code for code in codes if code]
         if not codes and len(tops) == 1:
@@ -139,6 +139,9 @@ class ScaleEvidence:
 
     def _are_zeros_in_step(self, scale: Scale) -> bool:
         """On a fine scale, the other low marks lead one to expect them."""
+        labelled = set(self.said.numbers[self.said.kinds == Kind.SPELLED].tolist())
+        if labelled == {0, self.distinct[-1]} < set(self.distinct.tolist()):  # a form labels the two ends
+            return True
         zeros = self.uses(self.said.numbers == 0)
         low_marks = self.uses((self.said.numbers > 0) & (self.said.numbers <= scale.high / 10))
         if scale.low == 0:  # where the bottom is in real use, marks pile up at the end of the slider
@@ -159,6 +162,9 @@ class ScaleEvidence:
             return ""
         if 2 * self.uses(is_computed(self.said.numbers)) > self.total and not self.said.out_of.any():
             return "Most numbers have several decimals, as averages, estimates and measurements do."
+        is_one_critic = np.ptp(self.owners[0]) == 0 and not self.is_own
+        if is_one_critic and 2 * self.uses(self.said.numbers * 4 % 1 > 0) > self.total > 5:
+            return "By their decimals, these may be averages of many votes rather than one person's ratings."
         if 1 < len(self.said.area.columns) < 50 and len(self.said.area) >= 20 and len(self.distinct) > 15:
             full = self.numbers[:, np.isfinite(self.numbers).sum(axis=0) >= 15]
             lows, highs = np.fmin.reduce(full), np.fmax.reduce(full)
