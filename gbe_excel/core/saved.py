@@ -24,6 +24,7 @@ class Saved:
     # For format 1, which has no marks, by key: the colour that proves a sheet ours, and its number of charts.
     tab_colours: Mapping[str, str] = field(default_factory=dict)
     chart_counts: Mapping[str, int] = field(default_factory=dict)
+    plain_captions: tuple[str, ...] = ()  # how those of its texts begin that are styled as typing is
 
     @property
     def ratings_sheet(self) -> str | None:

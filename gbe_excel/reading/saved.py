@@ -155,7 +155,13 @@ def _format_1(finder: _Finder) -> Saved:
     names = {name: name for name in format_1.NAMES & book.defined_names.keys()}
     top = int(top) if 1 <= top <= MOST_PICKS else stored.Settings.top
     record = stored.Record(1, stored.LIST if is_list else stored.GRID, top, names=names)
-    return Saved(record, titles, tab_colours=format_1.TAB_COLOURS, chart_counts=format_1.CHART_COUNTS)
+    return Saved(
+        record,
+        titles,
+        tab_colours=format_1.TAB_COLOURS,
+        chart_counts=format_1.CHART_COUNTS,
+        plain_captions=format_1.PLAIN_CAPTIONS,
+    )
 
 
 def _renamed_format_1_sheets(finder: _Finder, known: Mapping[str, str]) -> Iterator[tuple[str, str]]:

@@ -60,7 +60,7 @@ class Typing:
         if key == "ratings":
             why = f"but only “{self._saved.source_sheet}” is read. Type it there."
         for cell in cells:
-            if text := self._text(cell):
+            if (text := self._text(cell)) and not text.startswith(self._saved.plain_captions):
                 yield cell.get("r", ""), f"“{text}” was typed here, {why}"
 
     def _typed_cells(self, key: str) -> list[Element] | None:
