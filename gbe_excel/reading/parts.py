@@ -174,7 +174,7 @@ def _adds_to(first: Part, other: Part) -> bool:
         corners = {plan.headers[plan.row_names.names[0]] for plan in (one, another)}
         is_alike |= len(corners) == 1 and min(len(one.ratings), len(another.ratings)) > 1
     theirs_top, our_top = (part.found.ratings.values.max(initial=0) for part in (other, first))
-    is_workings = theirs_top <= 1 < our_top and len(other.found.ratings) > 20  # correlations, shares or flags
+    is_workings = theirs_top <= 1 < our_top and len(other.found.ratings) > 5  # correlations, shares or ticks
     is_lesser = other.is_worked_out > first.is_worked_out or another.is_far_fetched > one.is_far_fetched
     if not is_alike or is_workings or is_lesser:
         return False

@@ -126,7 +126,8 @@ MOVIE_NOUNS = _words(
     cheese dish recipe restaurant hotel episode joke photo video speaker team startup"""
 )
 CRITIC_WORDS = CRITIC_NOUNS | _words(
-    """tester observer username person people responder who nickname initials interviewee surveyee staff jury kritiker
+    """username person people responder who nickname initials interviewee surveyee staff jury tester observer
+    kritiker
     nutzer benutzer teilnehmer mitglied bewerter prufer richter usuario utilisateur utente critique
     critico persona personne pessoa juge juez jurado juiz giudice degustateur catador evaluador avaliador
     participante membre miembro gebruiker deelnemer uzytkownik osoba sedzia uzivatel anvandare kullanici
@@ -150,6 +151,7 @@ FIRST_NAME_WORDS = _words("first firstname fname forename given vorname prenom v
 LAST_NAME_WORDS = _words("last lastname lname surname family nachname apellido cognome nazwisko фамилия")
 ID_WORDS = _words("id index idx key no num number nr row rownames code uuid pk sr sl serial lp 编号 序号")
 ID_ABBREVIATIONS = {"uid": "user id", "mid": "movie id", "iid": "item id"}
+ID_ABBREVIATIONS |= dict.fromkeys(("subject_id", "subject id", "subjectid"), "participant id")
 ID_ABBREVIATIONS |= dict.fromkeys(("isbn", "asin", "const", "tconst"), "title id")
 SUMMARY_WORDS = _words(
     """average avg ave mean median mode total subtotal sum count std stdev stddev sd deviation variance

@@ -290,3 +290,13 @@ def test_a_zero_that_a_form_labels_as_one_end_is_a_rating(text):
 def test_an_unrated_film_called_best_in_show_stays(text):
     rows = [*transposed()[:2], ["Best in Show"], *transposed()[2:], *([title, 3, 4] for title in TITLES)]
     assert "Best in Show" in text.read(rows).ratings.movies
+
+
+def test_an_empty_column_amid_a_forms_bookkeeping_is_no_movie(files):
+    rows = with_column(with_column(wide(), "Tags", [None], 0), "Started", TIMES, 0)
+    assert files.read(with_column(rows, "Alien", [None])).ratings.movies == [*MOVIES, "Alien"]
+
+
+def test_a_sheet_of_ticks_is_not_like_the_ratings(book, tmp_path):
+    ticks = [wide()[0], *([name, *[None] * (n % 4), 1] for n, name in enumerate(CRITICS))]
+    assert book.ratings(write_book(tmp_path / "two.xlsx", {"Marks": wide(), "Guesses": ticks})) == RATINGS

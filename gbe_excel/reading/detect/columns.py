@@ -273,8 +273,9 @@ def _is_sorted_by(column: Column, usual: Usual) -> bool:
 
 
 Evidence = tuple[Callable[[Column, Usual], bool], Finding]
+_EMPTY = Finding("it is empty", by_values=False)
 _NO_RATINGS: tuple[Evidence, ...] = (
-    (_is_unanswered, Finding("it is empty", by_values=False)),
+    (_is_unanswered, _EMPTY),
     (_is_dates, Finding("it holds dates or times")),
     (_is_text, Finding("it holds text, not ratings")),
     (_is_id, Finding("it holds IDs or row numbers", by_values=False)),
@@ -308,6 +309,11 @@ def judge_columns(table: Table, usual: Usual) -> dict[Column, Finding]:
     for column in examined:
         if finding := next((finding for holds, finding in _NO_RATINGS if holds(column, usual)), None):
             found[column] = finding
+    # An empty column is an unrated movie only in the midst of the others, or right beside them.
+    skipped = {column for column in found if column.filled}
+    for run in (list(run) for _, run in groupby(table.columns, skipped.__contains__)):
+        if not any(column.filled for column in run):
+            found = dict.fromkeys(run, _EMPTY) | found
     left = [column for column in table.columns if column not in found]
     doubts = dict.fromkeys(left, "")
     for column in (column for column in examined if column not in found):

@@ -94,7 +94,10 @@ class Keys:
                 return column.is_text
             if column.is_text:
                 return bool(side_of(column)) or not (has_own_words and 2 * column.shared > column.filled)
-            return column.heading.is_exact or (column.is_whole and column.low >= 0 and column.position < 6)
+            is_code = column.is_whole or (
+                column.middle > 1000 and not column.fractions
+            )  # an ISBN may end in X
+            return column.heading.is_exact or (is_code and column.low >= 0 and column.position < 6)
 
         found = [column for column in filter(could_be_key, self.columns) if column.filled > column.rows / 8]
         found.sort(key=lambda column: (-abs(side_of(column)), _is_detail(column), not column.is_text))

@@ -48,22 +48,18 @@ def _layout(table: Table, is_passed_on: bool) -> Plan:
     grid = Grid(table, keys, is_passed_on)
     if longs:
         return _one_a_row(table, keys, longs, grid.choices())
-    if not (doubt := why_no_grid(grid)):
-        return grid.plan()
+    doubt = why_no_grid(grid)
+    return _in_doubt(table, keys, grid, doubt) if doubt else grid.plan()
 
+
+def _in_doubt(table: Table, keys: Keys, grid: Grid, doubt: str) -> Plan:
+    """No reading is plausible, so the best of each kind are offered."""
     longs = [] if grid.usual.series else rivals.possible(keys, within=1.5)[:3]
-    if grid.named_by and not grid.recurring_names and len(grid.rated) > 1 and len(grid.layouts) > 1:
-        longs = [
-            *[long for long in rivals.possible(keys) if not long.critic][:1],
-            *(x for x in longs[:2] if x.critic),
-        ]
+    if len(grid.spare) > 5 and longs and all(long.critic for long in longs):
+        longs[2:] = [long for long in rivals.possible(keys) if not long.critic][:1]
     as_longs = offers.long_choices(table, [*longs, *_completed(keys, longs)])
-    is_varied = any(column.distinct > 1 for column in grid.rated)
-    as_grids = (
-        grid.choices(both_ways=bool(grid.recurring_names))
-        if is_varied and (len(grid.rated) > 1 or not longs)
-        else []
-    )
+    is_grid = any(column.distinct > 1 for column in grid.rated) and (len(grid.rated) > 1 or not longs)
+    as_grids = grid.choices(both_ways=bool(grid.recurring_names)) if is_grid else []
     if not (longs or as_grids):
         raise NoRatingsError(Problem(f"{doubt} {ONE_A_ROW}", table.header_cells(*grid.rated), hint=_HINT))
     message = f"{doubt} How is the table to be read?"

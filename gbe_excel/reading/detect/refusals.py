@@ -86,8 +86,8 @@ def why_no_grid(grid: Grid) -> str:
             f"Each row names its own movies, as in {quoted(before[0].header)}, so a column is not one movie. "
             f"{ONE_A_ROW}"
         )
-    if not grid.has_ratings:
-        return ""
+    if not any(column.filled for column in rated):
+        return "No block of columns looks like ratings." if any(c.looks_rated for c in grid.spare) else ""
     is_headed = rated[0].heading.says(Topic.RATING)
     has_critics = is_headed and any(side_of(c) < 0 and c.repeats for c in columns if c not in grid.named_by)
     is_named_once = bool(grid.named_by) and not (grid.named_by[0].repeats or has_critics)
@@ -96,13 +96,13 @@ def why_no_grid(grid: Grid) -> str:
         return f"There are ratings in {rated[0].name}, but no two columns say whose they are and of what."
     is_lone = len(rated) == 1 and not any(side_of(c) and c.heading.is_exact for c in grid.named_by)
     is_slight = (is_lone and not is_form(grid.spare)) or len(columns) > 5 * len(rated) < 15
-    if is_slight or all(column.distinct == 1 and column.filled > 5 for column in rated):
+    if is_slight or all(c.low == c.high == rated[0].high and c.filled > 5 for c in rated):
         return f"Hardly anything here looks like ratings, except perhaps {rated[0].name}."
-    if (
-        len(grid.layouts) > 1
-        and len(grid.spare) > 3
-        and 2 * sum(c.looks_rated for c in rated) <= len(rated) > 3
-    ):
+    doubted = [column for column in rated if column in grid.findings]
+    unlike = [column for column in rated if column in doubted or not column.looks_rated]
+    is_mixed = len(grid.spare) > 3 and 2 * len(unlike) >= len(rated) > 3 and not grid.usual.question
+    is_open = len(grid.layouts) > 1 or (doubted and not any(side_of(column) < 0 for column in grid.named_by))
+    if is_mixed and is_open and len(grid.table.body) > 10:
         return "The columns of numbers are too unlike each other to be all ratings."
     # In a form that first asks which course is meant, the other columns may be criteria, not movies.
     subjects = [c for c in grid.spare if side_of(c) == 2 and c.is_text and 1 < c.distinct <= c.filled / 3]

@@ -112,10 +112,13 @@ def faults(
     if is_total and not plan.marking.asked and (bad := (numbers < low) | (numbers > high)).any():
         yield problem(bad, f"starting a total that is {fault}")
     elif not is_total and is_stray.any():
-        strays = said.numbers[is_stray]
-        wider = Scale(float(min(low, strays.min())), float(max(high, np.ceil(strays.max()))))
-        choices = to_drop(is_stray)
-        if high - low < wider.high - wider.low <= 1.5 * (high - low):  # a mark of honour, or of contempt
+        wider = Scale(
+            float(min(low, np.nanmin(said.numbers))), float(max(high, np.ceil(np.nanmax(said.numbers))))
+        )
+        choices, reach = to_drop(is_stray), 0.45 * (high - low)
+        if (
+            wider != (low, high) and low - reach <= wider.low and wider.high <= high + reach
+        ):  # not a slip, perhaps
             is_usual = said.counts[is_stray].sum() > 9
             choices.insert(0 if is_usual else 1, Choice(f"The scale is {wider}", {"scale": tuple(wider)}))
         yield problem(said.cells(is_stray), fault, choices)
