@@ -96,7 +96,8 @@ class Attempt:
         is_unreadable = 5 * said.counts[said.kinds > Kind.WORD].sum() > said.counts.sum()
         is_unlike = is_unreadable or len(part.plan.marking.asked) > 2
         is_in_doubt = self.layout_questions or is_unlike or len(self.faults) > 1
-        sheets = which_sheet("", part.other_sheets).choices if is_in_doubt or self.faults else ()
+        is_draft = self.faults and len(part.found.ratings) < 10
+        sheets = which_sheet("", part.other_sheets).choices if is_in_doubt or is_draft else ()
         other = Choice("The table is to be read in another way", _ASK)
         return [*sheets, *[other] * bool(is_in_doubt or len(part.plan.skipped_columns) > 1)]
 

@@ -300,3 +300,12 @@ def test_an_empty_column_amid_a_forms_bookkeeping_is_no_movie(files):
 def test_a_sheet_of_ticks_is_not_like_the_ratings(book, tmp_path):
     ticks = [wide()[0], *([name, *[None] * (n % 4), 1] for n, name in enumerate(CRITICS))]
     assert book.ratings(write_book(tmp_path / "two.xlsx", {"Marks": wide(), "Guesses": ticks})) == RATINGS
+
+
+@pytest.mark.parametrize("wording", ["{} (1-10)", "{}"])
+def test_one_judges_criteria_are_not_three_judges(files, wording):
+    values = iter(marks(27, 2, 10))
+    rows = [[title, *(next(values) for _ in range(3))] for title in TITLES]
+    header = ["Entry", *map(wording.format, ("Creativity", "Execution", "Design")), "Total"]
+    readings = files.answers([header, *([*row, sum(row[1:])] for row in rows)])
+    assert {("ratings", row[0]): sum(row[1:]) for row in rows} in map(ratings_of, readings)

@@ -63,8 +63,9 @@ def _in_doubt(table: Table, keys: Keys, grid: Grid, doubt: str) -> Plan:
     if not (longs or as_grids):
         raise NoRatingsError(Problem(f"{doubt} {ONE_A_ROW}", table.header_cells(*grid.rated), hint=_HINT))
     message = f"{doubt} How is the table to be read?"
-    if as_grids and not (longs and longs[0].critic and keys.recurs(longs[0].movie[0])):
-        plan = replace(grid.plan(), is_far_fetched=not grid.recurring_names)
+    is_shared = longs and longs[0].critic and keys.recurs(longs[0].movie[0])
+    if not longs or (as_grids and grid.recurring_names and not is_shared):
+        plan = replace(grid.plan(), is_far_fetched=len(grid.rated) < 3 and not grid.recurring_names)
         return _asking(plan, message, [*as_grids, *as_longs], table.header_cells(*grid.named_by))
     plan = replace(plan_long(table, keys, offers.ways_to_score(longs[0])[0]), is_far_fetched=not as_grids)
     return _asking(plan, message, [*as_longs, *as_grids], table.header_cells(*grid.rated[:MOST_NAMED]))

@@ -9,11 +9,12 @@ from gbe_excel.reading.detect.grid import Grid
 from gbe_excel.reading.detect.headings import CRITIC_TOPICS, Topic, words_of
 from gbe_excel.reading.detect.keys import side_of
 from gbe_excel.reading.detect.profile import Column
-from gbe_excel.reading.detect.sides import is_form
+from gbe_excel.reading.detect.sides import is_form, look_of, shared_noun
 from gbe_excel.reading.detect.table import Table
 from gbe_excel.reading.plan import NoRatingsError
+from gbe_excel.reading.values.scale import stated_in
 from gbe_excel.reading.values.spelling import label_of
-from gbe_excel.reading.vocabulary import NUMBER_WORDS, SCALE_WORDS, TALLY_WORDS, plain
+from gbe_excel.reading.vocabulary import CRITIC_WORDS, NUMBER_WORDS, SCALE_WORDS, TALLY_WORDS, plain
 from gbe_excel.reading.wording import quoted
 
 _MOST_STEPS = 14
@@ -77,6 +78,14 @@ def _add_up(columns: list[Column]) -> bool:
     return any("total" in column.heading.words for column in columns) or (len(sums) > 2 and np.ptp(sums) == 0)
 
 
+def _are_criteria(grid: Grid) -> bool:
+    """Nothing shows them to be people, and they state their scale or are added up."""
+    headers = [column.header for column in grid.rated]
+    are_people = look_of(headers) < 0 or shared_noun(headers) in CRITIC_WORDS or grid.usual.series
+    is_added = any(grid.keys.is_total(column) for column in grid.spare[:40] if column.numbers)
+    return not (are_people or grid.table.options.combine) and bool(stated_in(headers)[1] or is_added)
+
+
 def why_no_grid(grid: Grid) -> str:
     """What speaks against the grid as a whole, if anything does."""
     columns, rated = grid.table.columns, grid.rated
@@ -104,6 +113,8 @@ def why_no_grid(grid: Grid) -> str:
     is_open = len(grid.layouts) > 1 or (doubted and not any(side_of(column) < 0 for column in grid.named_by))
     if is_mixed and is_open and len(grid.table.body) > 10:
         return "The columns of numbers are too unlike each other to be all ratings."
+    if grid.layouts == ["transposed"] and _are_criteria(grid):
+        return f"The columns, such as {quoted(rated[0].label)}, may be criteria rather than people."
     # In a form that first asks which course is meant, the other columns may be criteria, not movies.
     subjects = [c for c in grid.spare if side_of(c) == 2 and c.is_text and 1 < c.distinct <= c.filled / 3]
     subjects = [
