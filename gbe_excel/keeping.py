@@ -32,7 +32,10 @@ def host_of(reading: Reading, options: Options) -> tuple[Host | None, tuple[str,
     is_linked = saved is not None and saved.source_sheet is not None
     if options.anonymous and is_linked:
         if options.update:
-            raise InputError("This result holds your own sheet, so it cannot be made anonymous in place.")
+            message = "This result holds your own sheet, so it cannot be made anonymous in place."
+            raise InputError(
+                Problem(message, hint="Without --update, you get a separate, anonymous workbook.")
+            )
         return None, ("An anonymous result is a separate workbook, without your own sheets.",)
     with damage_as_message():
         host = open_host(file.path or file.data, saved) if file else None

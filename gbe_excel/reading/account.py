@@ -19,6 +19,7 @@ def provenance(attempt: Attempt) -> Provenance:
     options, parts, whole, source = attempt.options, attempt.parts, attempt.whole, attempt.sources[0]
     # One person's file or sheet is often named after them.
     is_secret = options.anonymous and any(len(part.found.ratings.critics) == 1 for part in parts)
+    hides_file = is_secret and any(part.owner != part.cells.sheet for part in parts)
     plan, sheet = whole.plan, None if options.anonymous else parts[0].cells.sheet
     corner = (
         plan.headers[plan.critics.names[0]] if plan.layout == "wide" and len(plan.critics.names) == 1 else ""
@@ -26,7 +27,7 @@ def provenance(attempt: Attempt) -> Provenance:
     is_corner_apt = 0 < len(corner) <= 30 and not (whole.cells.headed or options.nouns)
     opening = f"Combined {len(parts):,} tables, the first as follows. " if len(parts) > 1 else ""
     told = Provenance(
-        name="Combined" if len(attempt.sources) > 1 else "Ratings" if is_secret else source.name,
+        name="Combined" if len(attempt.sources) > 1 else "Ratings" if hides_file else source.name,
         description=opening + _description(parts[0], sheet),
         layout=plan.layout,
         sheet=sheet if attempt.is_one_sheet else None,

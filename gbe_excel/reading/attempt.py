@@ -29,7 +29,8 @@ def blaming(name: str) -> Iterator[None]:
 
 
 def _about(name: str, problem: Problem) -> Problem:
-    return replace(problem, message=f"In {quoted(name)}: {problem.message}") if name else problem
+    is_said = not name or problem.message.startswith(f"Sheet {quoted(name)}")
+    return problem if is_said else replace(problem, message=f"In {quoted(name)}: {problem.message}")
 
 
 class Attempt:

@@ -27,7 +27,9 @@ def combined(parts: list[Part], options: Options) -> Part:
     high = max(scale.high for scale in scales)
     factors = [high / scale.high if options.rescale else 1 for scale in scales]
     scale = Scale(min(s.low * factor for s, factor in zip(scales, factors, strict=True)), high)
-    owners = settle([part.owner for part in parts], nouns.critic, lambda _: "")[0]
+    distinct = {(part.source, part.owner): part.owner for part in parts}
+    names = dict(zip(distinct, settle(list(distinct.values()), nouns.critic, lambda _: "")[0], strict=True))
+    owners = [names[part.source, part.owner] for part in parts]
 
     rows = chain([(nouns.critic.title, nouns.movie.title, "", "Rating")], *map(_rows, parts, owners, factors))
     encoder = Encoder()
@@ -51,8 +53,8 @@ def combined(parts: list[Part], options: Options) -> Part:
     first.source.limits.check_ratings(len(whole.found.ratings))
     whole.found.notes = [replace(note, cell="") for note in whole.found.notes if note.kind != "Conversion"]
 
-    given = sum(len(part.found.ratings) for part in parts)
-    if 3 * (given - len(whole.found.ratings)) > given and not options.repeats:
+    sizes = [len(part.found.ratings) for part in parts]
+    if 3 * (sum(sizes) - len(whole.found.ratings)) > sum(sizes) - max(sizes) and not options.repeats:
         whole.questions.append(_overlap_question(parts))
     tops = {scale.high: owner for scale, owner in zip(scales, owners, strict=True)}
     if len(tops) > 1 and options.rescale:

@@ -12,7 +12,7 @@ from gbe_excel.core.ratings import Codes, Floats, Ratings
 from gbe_excel.errors import Choice, Problem
 from gbe_excel.reading.identity import NOBODY, Named, filled_down, identify, moments
 from gbe_excel.reading.lines import pick
-from gbe_excel.reading.names import joined_texts, private_among, same_name_key, settle, tidy
+from gbe_excel.reading.names import joined_texts, misspellings, private_among, same_name_key, settle, tidy
 from gbe_excel.reading.plan import Plan
 from gbe_excel.reading.sources.cells import Cells, address, column_letters
 from gbe_excel.reading.values.numbers import Spellings, conversions, faults
@@ -190,6 +190,8 @@ def _long(cells: Cells, plan: Plan, given: Floats, owner: str, found: Extracted)
         _Side.in_rows(movies.names, plan.rows[movies.first_rows], movie_column), nouns.movie, found
     )
     found.movie_keys = movies.keys
+    for names, named, noun in ((critic_names, critics, nouns.critic), (movie_names, movies, nouns.movie)):
+        found.notes += misspellings(names, named.codes[is_rated & (named.codes != NOBODY)], noun)
     hidden = np.flatnonzero(np.isin(critics.codes, withheld)) if withheld else nameless[:0]
     shown = map(critic_names.__getitem__, critics.codes[hidden].tolist())
     found.withheld = dict(zip(plan.rows[hidden].tolist(), shown, strict=True))
@@ -243,7 +245,7 @@ def _without_repeats(
         outcome = (
             "their average counts" if plan.repeats == "average" else f"this {given[row]:g} does not count"
         )
-        other = area.address(kept[group[place]], 0)
+        other = "another table" if area.sheet == "" else area.address(kept[group[place]], 0)
         return f"{critic} rated {movie} in {other} too, so {outcome}.", area.address(row, 0)
 
     dropped = np.flatnonzero(~is_last)

@@ -3,15 +3,21 @@
 import re
 import unicodedata
 from collections.abc import Callable
+from difflib import get_close_matches
+
+import numpy as np
 
 from gbe_excel.core.nouns import Noun
 from gbe_excel.core.provenance import Note
+from gbe_excel.core.ratings import Codes
 from gbe_excel.errors import InputError, Problem
 from gbe_excel.reading.sources.cells import Cells
 from gbe_excel.reading.sources.limits import LONGEST_NAME
 from gbe_excel.reading.vocabulary import plain
 from gbe_excel.reading.wording import MOST_NAMED, listed, notes_of_a_kind, quoted
 
+_MOST_PROOFREAD = 200  # names; longer lists are not typed by hand
+_NUMBERING = re.compile(r"\d|\b[IVX]{2,}\b|\b\w\b")
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff\ufffe\uffff]")
 _PRIVATE = re.compile(r"[^\s@]+@[^\s@]+\.[A-Za-z]{2,}|^\d{1,3}(\.\d{1,3}){3}$")
 _PHONE = re.compile(r"(\+\d{1,3}[ .-]?)?\(?\d{3}\)?[ .-]\d{3}[ .-]\d{4}|\+\d[\d -]{8,16}")
@@ -79,6 +85,23 @@ def settle(names: list[str], noun: Noun, cell_of: Callable[[int], str]) -> tuple
         for index in renamed
     )
     return unique, look_alikes + notes_of_a_kind("Repeated name", len(renamed), notes, matters=True)
+
+
+def misspellings(names: list[str], codes: Codes, noun: Noun) -> list[Note]:
+    """A name with a single rating that is a letter or so from one with more, and is no sequel of it."""
+    if len(names) > _MOST_PROOFREAD:
+        return []
+    counts = dict(zip(names, np.bincount(codes, minlength=len(names)).tolist(), strict=True))
+    usual = [name for name in names if counts[name] > 1]
+    notes = [
+        (f"{quoted(name)} may be a slip for {quoted(other)}; they were kept as two {noun.many}.", "")
+        for name in names
+        if counts[name] == 1
+        for other in get_close_matches(name, usual, 1, 0.92)
+        if _NUMBERING.findall(name) == _NUMBERING.findall(other)
+        and _look_alikes([name, other], noun, str) is None
+    ]
+    return notes_of_a_kind("Near-duplicate", len(notes), iter(notes), matters=True)
 
 
 def _look_alikes(names: list[str], noun: Noun, cell_of: Callable[[int], str]) -> list[Note] | None:

@@ -87,10 +87,14 @@ def read_parts(source: Opened, options: Options, *, is_alone: bool) -> list[Part
     sheets = source.sheets_to_try(options)
     first = _first_with_ratings(source, sheets, options, stem)
     others = [sheet for sheet in sheets if sheet != first.cells.sheet]
-    combines = bool(options.combine) and is_alone
-    alike = list(_sheets_like(first, others if combines else others[:_SHEETS_COMPARED], options))
-    if alike and combines:
-        first = read_part(source, first.cells, options, first.cells.sheet or stem)
+    alike = list(_sheets_like(first, others if options.combine else others[:_SHEETS_COMPARED], options))
+    if alike and options.combine:
+        # Among several files, sheets with other titles are one person's years rather than a sheet a judge.
+        titles = [set(part.found.ratings.movies) for part in (first, *alike)]
+        if is_alone or all(_share(titles[0], other) > 1 / 3 for other in titles):
+            first = read_part(source, first.cells, options, first.cells.sheet or stem)
+        else:
+            alike = [replace(part, owner=stem) for part in alike]
         by_sheet = {part.cells.sheet: part for part in (first, *alike)}
         parts = [by_sheet[sheet] for sheet in sheets if sheet in by_sheet]
         if unread := [sheet for sheet in sheets if sheet not in by_sheet]:

@@ -1,5 +1,6 @@
 """How one table is to be read. Plain data: rows and columns go by their numbers in the source, from zero."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
@@ -41,6 +42,7 @@ class Marking:
     words: Mapping[str, float] = field(default_factory=dict)  # the steps of a standard scale
     is_zero_unrated: bool = False
     is_reversed: bool = False
+    highest_part: float = math.inf  # of the marks that a total adds up
     asked: tuple[float, ...] = ()  # numbers that an open question is about
 
 

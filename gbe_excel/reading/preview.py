@@ -82,7 +82,7 @@ def preview(
     most_ratings: int | None = None,
     defaults: Mapping[str, Any] | None = None,
 ) -> Preview:
-    """Takes what `read` takes. Raises only if the source cannot be loaded; of several, it shows the first."""
+    """Takes what `read` takes. Raises only if the source cannot be loaded; of several, it shows one."""
     request = Request(source, options, most_ratings, defaults or {}, keep=True)
     opened, options = request.sources[0], request.options
     sheets = opened.book.visible_sheets if opened.book else ()
@@ -97,10 +97,12 @@ def preview(
             opened.name, sheets, sheet, columns, rows, options, error.problems, bool(request.saved), layouts
         )
 
-    cells, plan, ratings = attempt.parts[0].cells, attempt.parts[0].plan, attempt.whole.found.ratings
+    at_fault = (part for part in attempt.parts if part.plan.value_questions or part.found.faults)
+    part = attempt.parts[0] if attempt.layout_questions else next(at_fault, attempt.parts[0])
+    cells, plan, ratings = part.cells, part.plan, attempt.whole.found.ratings
     told = request.provenance(attempt)
     return Preview(
-        opened.name,
+        part.source.name,
         sheets,
         cells.sheet,
         *_shown(cells, plan),

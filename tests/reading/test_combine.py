@@ -176,7 +176,7 @@ def judges_sheets(change):
 
 @pytest.mark.parametrize(
     ("row", "typed", "cause"),
-    [(2, 17, r"Dara.*Most marks go up to 10, but not C3"), (0, "Execution", r"Dara.*Build")],
+    [(2, 17, r"Dara.* above 10.*\n  C3 .*17"), (0, "Execution", r"Dara.*Build")],
 )
 def test_a_slip_or_a_renamed_criterion_on_one_judges_sheet_stops_the_run(tmp_path, row, typed, cause):
     options = Options(combine=True, columns=("-", "Entry", "Idea+Build+Demo"))

@@ -251,7 +251,7 @@ def test_a_name_that_repeats_is_no_critic(files, header):
 def test_a_repeated_submission_is_noted_without_its_address(files):
     reading = files.read(with_column(wide(), "Email", [*EMAILS[:7], EMAILS[1].upper()]))
     assert notes_of(reading, "Repeated submission") == [
-        "F9: Rows 3 and 9 come from the same e-mail address. Both count."
+        "F9: Rows 3 and 9 come from the same e-mail address. Both count, unless you skip one."
     ]
     assert "secret" not in everything_passed_on(reading).lower()
 
@@ -335,7 +335,7 @@ def test_a_few_zeros_among_many_marks_get_a_note(text):
     rows[3][1] = rows[90][2] = rows[200][0] = 0
     reading = text.read(rows)
     assert len(reading.ratings) == 1800
-    assert "Each 0 counts as a rating (3 in all)" in notes_of(reading, "Scale")[0]
+    assert "Each 0 counts as a rating (3 in this table)" in notes_of(reading, "Scale")[0]
     assert "not rated" in str(text.refusal([[value or 0 for value in row] for row in survey(top=100)]))
 
 

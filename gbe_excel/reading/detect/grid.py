@@ -241,7 +241,8 @@ def _repeated_addresses(table: Table, spare: list[Column]) -> Iterator[Note]:
         numbers = table.body.rows + 1
         texts = (
             (
-                f"Rows {numbers[first]} and {numbers[row]} come from the same e-mail address. Both count.",
+                f"Rows {numbers[first]} and {numbers[row]} come from the same e-mail address. "
+                "Both count, unless you skip one.",
                 table.body.address(row, column.position),
             )
             for first, row in pairs

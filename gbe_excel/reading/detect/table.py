@@ -78,7 +78,8 @@ class Table:
         if numbers := self.finder.find_joined(wanted):
             return [self.columns[position] for position in self.body.columns.searchsorted(numbers)]
         known = listed([column.name for column in self.columns])
-        raise NoRatingsError(f"There is no column {quoted(wanted)}. The columns are {known}.")
+        unknown = next((part for part in wanted.split("+") if not self.finder.find(part)), wanted)
+        raise NoRatingsError(f"There is no column {quoted(unknown)}. The columns are {known}.")
 
     def header_cells(self, *columns: Column) -> tuple[str, ...]:
         """What a question about these columns points at."""

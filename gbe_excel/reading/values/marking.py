@@ -18,7 +18,7 @@ from gbe_excel.reading.values.numbers import Spellings, missing_choice
 from gbe_excel.reading.values.scale import Judged, ScaleEvidence, stated_in
 from gbe_excel.reading.values.spelling import Kind, is_rating, label_of
 from gbe_excel.reading.vocabulary import BEST_WORDS, OWN_WORDS, WORD_SCALES, plain
-from gbe_excel.reading.wording import listed, quoted
+from gbe_excel.reading.wording import quoted
 
 _CELLS_EXAMINED = 20_000
 _MEANING_OF_ONE = re.compile(r"\b1 ?(?:=|:|-|being|is|ist) ?(?:the |your |am )?([^\W\d]+(?: [^\W\d]+)?)")
@@ -39,17 +39,19 @@ def with_marking(plan: Plan, cells: Cells, options: Options) -> Plan:
     headers = [plan.headers[column] for column in plan.ratings]
     parts = len(plan.ratings) if plan.layout == "long" else 1
     evidence, stated = ScaleEvidence(said, owners, parts, is_own=_is_own(plan)), stated_in(headers)
-    stated = (0, plan.out_of) if plan.out_of and not stated[1] else stated
+    stated = (None, plan.out_of) if plan.out_of and not stated[1] else stated
     judged = Judged(Scale(*options.scale)) if options.scale else evidence.judge(*stated)
     ends = [end * (1 if options.scale else parts) for end in judged.scale]
     scale = Scale(*map(float if any(end % 1 for end in ends) else int, ends))
+    if plan.out_of and not options.scale:  # a 0 was still asked about: a sum of empty cells gives one
+        scale = scale._replace(low=min(scale.low, 0))
     places = 0 if options.scale or parts > 1 else _places(evidence, owners[0], plan)
     if places:
         scale, judged = Scale(1, places), Judged(judged.scale)
 
     questions = [*plan.value_questions, *filter(None, [judged.question]), *_absent_questions(said, scale)]
     if parts > 1 and not options.scale and not judged.question:
-        questions += _stray_parts(said, judged.scale.high, scale)
+        marking = replace(marking, highest_part=judged.scale.high)
     if len(readings) > 1:
         choices = tuple(map(_word_choice, readings))
         questions.append(Problem("The words fit more than one scale. Which is meant?", choices=choices))
@@ -63,7 +65,7 @@ def with_marking(plan: Plan, cells: Cells, options: Options) -> Plan:
         zeros = int(said.counts[said.numbers == 0].sum())
         text = (
             f"The ratings were taken to run from {scale}."
-            + f" Each 0 counts as a rating ({zeros:,} in all)." * bool(zeros)
+            + f" Each 0 counts as a rating ({zeros:,} in this table)." * bool(zeros)
         )
         is_stated = scale.high in (stated[1] * parts, *said.out_of.tolist())
         notes.append(Note("Scale", text, matters=bool(zeros) or not is_stated))
@@ -86,17 +88,6 @@ def _is_shelf(plan: Plan, said: Spellings) -> bool:
     """One person's export, in which "My rating" is never blank, but 0 for what is yet to be read."""
     numbers = set(said.numbers.tolist())
     return _is_own(plan) and said.counts.sum() == len(plan.rows) and {0} < numbers <= {0, 1, 2, 3, 4, 5}
-
-
-def _stray_parts(said: Spellings, top: float, total_scale: Scale) -> list[Problem]:
-    """A slip in one of the marks that are added up may leave their total on its scale."""
-    is_stray = said.numbers > top
-    if not is_stray.any():
-        return []
-    cells, count = said.addresses(is_stray), int(said.counts[is_stray].sum())
-    message = f"Most marks go up to {top:g}, but not {listed(cells, count)}. Correct any slip, or keep them."
-    wider = total_scale.low, max(total_scale.high, float(np.nansum(np.fmax.reduce(said.cell_numbers()))))
-    return [Problem(message, cells, (Choice("The marks are right", {"scale": wider}),))]
 
 
 def _owners(plan: Plan, cells: Cells) -> list[Codes]:

@@ -109,7 +109,13 @@ def faults(
     fault = f"off the scale of {plan.marking.scale}. Correct or clear the value"
     is_stray = (said.numbers < low) | (said.numbers > high) | ((said.out_of > 0) & (said.out_of != high))
     is_stray &= ~np.isin(said.numbers, plan.marking.asked)
-    if is_total and not plan.marking.asked and (bad := (numbers < low) | (numbers > high)).any():
+    if (is_slip := said.numbers > plan.marking.highest_part).any():  # though the total may be on its scale
+        top, choices = plan.marking.highest_part, to_drop(is_slip)
+        if said.counts[is_slip].sum() > 2 or said.numbers[is_slip].max() <= 2 * top:
+            reach = max(high, float(np.nansum(np.fmax.reduce(said.cell_numbers()))))
+            choices.insert(0, Choice("The marks are right", {"scale": (low, reach)}))
+        yield problem(said.cells(is_slip), f"above {top:g}, unlike most marks. Correct any slip", choices)
+    elif is_total and not plan.marking.asked and (bad := (numbers < low) | (numbers > high)).any():
         yield problem(bad, f"starting a total that is {fault}")
     elif not is_total and is_stray.any():
         wider = Scale(

@@ -97,6 +97,11 @@ class Shape(ABC):
             said.append(f"Each {{critic}} gets {self.top} of the {content.settings.top} picks asked for.")
         if not self.has_details:
             said.append("Details is left out at this size; an export to CSV holds every pair.")
+        if self.link == stored.BY_VALUES:
+            said.append(
+                "An edit on {Source} takes effect at the next run: formulas follow only a grid "
+                "of plain numbers, and {Notes} lists any cell that was converted."
+            )
         if self._found and not self.original:
             said.append("Original is left out at this size; the source itself shows the cells as found.")
         return tuple(map(content.say, said))
