@@ -309,3 +309,19 @@ def test_one_judges_criteria_are_not_three_judges(files, wording):
     header = ["Entry", *map(wording.format, ("Creativity", "Execution", "Design")), "Total"]
     readings = files.answers([header, *([*row, sum(row[1:])] for row in rows)])
     assert {("ratings", row[0]): sum(row[1:]) for row in rows} in map(ratings_of, readings)
+
+
+def test_of_several_criteria_for_each_thing_the_overall_one_counts(text):
+    headers = [f"{cider}: {criterion}" for cider in CIDERS for criterion in ("aroma", "taste", "overall")]
+    values = iter(marks(12 * len(CRITICS), 1, 5))
+    rows = [["Taster", *headers], *([name, *(next(values) for _ in headers)] for name in CRITICS)]
+    assert text.read(rows).ratings.movies == headers[2::3]
+
+
+def test_no_column_of_ratings_is_offered_as_the_names_beside_a_row_for_each_title(text):
+    rows = [
+        ["Elokuva", *CRITICS[:6]],
+        *([t, *row] for t, row in zip(TITLES, survey(9, fill=1)[1:], strict=True)),
+    ]
+    longs = [choice["columns"] for choice in offered(text.refusal(rows, layout="ask")) if "columns" in choice]
+    assert {critic for critic, movie, _ in longs if "Elokuva" in (critic, movie)} == {"-"}

@@ -62,6 +62,6 @@ def blocks(columns: list[Column]) -> list[list[Column]]:
         halves = [(side, half) for cut in _cuts(column) for side, half in enumerate(cut)]
         for key in (_unnumbered(column), *halves, usual_top([column]), ("run", column.position - index)):
             groups.setdefault(key, []).append(column)
-    largest = sorted(groups.values(), key=len, reverse=True)
+    largest = sorted((group for group in groups.values() if len(group) > 2), key=len, reverse=True)
     ordered = [numbered_series(columns), *crossed(columns), *largest[:60], columns[1:], columns[:-1]]
     return [list(block) for block in dict.fromkeys(map(tuple, ordered)) if len(block) > 1]

@@ -24,6 +24,7 @@ from gbe_excel.reading.plan import NO_RATINGS, NameColumns, NoRatingsError, Plan
 from gbe_excel.reading.wording import MOST_NAMED, a, column_name, listed, notes_of_a_kind, quoted, some_of
 
 _MOST_GROUPS = 4
+_PART = Finding("it is one of several criteria, and the overall rating counts")
 _BOTH_WAYS = ("wide", "transposed")
 
 
@@ -68,13 +69,16 @@ class Grid:
             message = "Who gave the ratings: the rows, or the columns?"
             questions.append(Problem(message, table.header_cells(*self.named_by), tuple(self.choices())))
         findings = self.findings
-        if not table.options.range and (
-            criteria := crossed([c for c in self.rated if c not in table.included])
-        ):
-            questions.append(self._which_criterion(criteria))
+        criteria = [] if table.options.range else crossed([c for c in self.rated if c not in table.included])
+        overall = [block for block in criteria if all("overall" in column.heading.words for column in block)]
+        if criteria:
             findings = {
                 c: found for c, found in findings.items() if not any(c in block for block in criteria)
             }
+        if len(overall) == 1:
+            findings |= {c: _PART for block in criteria for c in block if c not in overall[0]}
+        elif criteria:
+            questions.append(self._which_criterion(criteria))
         named_by = [] if layout == "wide" and self.has_sentences else self.named_by
         row_findings = judge_rows(table, named_by, self.rated, self.usual.top)
         nouns = self._nouns(layout)

@@ -118,7 +118,7 @@ class Keys:
         likely = (pair for pair in pairs if are_opposed(*pair) or self._is_pair(*pair))
         return sorted(likely, key=lambda pair: -self.merit(*pair))
 
-    def _is_like_names(self, column: Column) -> bool:
+    def is_like_names(self, column: Column) -> bool:
         is_labelled = bool(side_of(column)) or column.heading.topic in ID_TOPICS
         return column.is_text or column.is_dates or is_labelled or column.low > 10
 
@@ -126,7 +126,7 @@ class Keys:
         """Both recur, neither follows from the other, and hardly any pair comes twice."""
         if self.are_balanced(first, second) and not (_is_detail(first) or _is_detail(second)):
             return True
-        small = [c for c in (first, second) if not self._is_like_names(c) and c.high <= 10]
+        small = [c for c in (first, second) if not self.is_like_names(c) and c.high <= 10]
         if len(small) > 1 and first.distinct * second.distinct < _NEARLY_ALL * first.filled:
             return False
         if any(self.uniqueness(a) == 1 or self.determines(a, b) for a, b in permutations((first, second))):
@@ -145,7 +145,7 @@ class Keys:
         """How much a critic and a movie, or one person's titles, look like people rating things."""
         kept = self.distinct(*names) / len(self._codes)  # the rest are lost as repeats
         look = sum(
-            (self._is_like_names(name) - name.is_private / 2 - name.reads_like_sentences) / 2
+            (self.is_like_names(name) - name.is_private / 2 - name.reads_like_sentences) / 2
             - 2 * _is_detail(name)
             for name in names
         )
@@ -153,7 +153,7 @@ class Keys:
             return 2 * kept + look + 1 + side_of(names[0])
         first, second = names
         is_designed = self.are_crossed(first, second) or self.are_balanced(first, second)
-        look -= 3 * sum(not (is_designed or self._is_like_names(name)) for name in names)
+        look -= 3 * sum(not (is_designed or self.is_like_names(name)) for name in names)
         follows = any(self.determines(one, other) and not one.is_dates for one, other in permutations(names))
         structure = 2 * kept + 2 * is_designed + 1.5 * (self.recurs(first) + self.recurs(second) - follows)
         return structure + look + abs(side_of(first) - side_of(second))

@@ -60,7 +60,9 @@ def possible(keys: Keys, within: float = math.inf) -> list[Long]:
     found: list[tuple[float, Long]] = []
     for pair in combinations(sorted(columns, key=lambda column: column.position), 2):
         is_nested = keys.distinct(*pair) == max(map(keys.distinct, pair))
-        if any(map(keys.recurs, pair)) and not (is_nested and keys.uniqueness(*pair) < 0.5):
+        # A column of names may have one row each; small numbers beside it are then no names.
+        is_sparse = keys.uniqueness(*pair) > 0.5 and all(map(keys.is_like_names, pair))
+        if any(map(keys.recurs, pair)) and (is_sparse or not is_nested):
             merit, (likelier, turned) = keys.merit(*pair), _both_ways(keys, *pair)
             found += [(merit, likelier), (merit - (3 if _is_told(keys, *pair) else 0.5), turned)]
     for column in keys.candidates:
