@@ -63,9 +63,8 @@ class Form(Scrolled):
         self._hint(ratings, "Any marks of your own, such as: 0; absent")
         self._reverse = self._tick(ratings, "The lowest number is the best", lambda on: self._set(reverse=on))
 
-        names = self._section("Your own words")
+        names = self._section("Your words, such as chef and dish")
         self._nouns = (*self._fields(names, "Who rates"), *self._fields(names, "What is rated"))
-        self._hint(names, "Such as judge and entry, or chef and dish")
 
         result = self._section("What to make")
         self._keeping = KeepingChoice(result, actions.theme, self._keep)
