@@ -325,3 +325,9 @@ def test_no_column_of_ratings_is_offered_as_the_names_beside_a_row_for_each_titl
     ]
     longs = [choice["columns"] for choice in offered(text.refusal(rows, layout="ask")) if "columns" in choice]
     assert {critic for critic, movie, _ in longs if "Elokuva" in (critic, movie)} == {"-"}
+
+
+def test_numbered_rows_under_numbered_columns_in_an_unknown_language(text):
+    rows = [["Oppilas", *(f"arvioija_{n}" for n in range(1, 7))]]
+    rows += [[n, *row] for n, row in enumerate(survey(20, fill=1)[1:], 1)]
+    assert {"layout": "transposed"} in offered(text.refusal(rows))

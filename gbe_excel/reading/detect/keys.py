@@ -71,7 +71,8 @@ class Keys:
 
     def are_balanced(self, first: Column, second: Column) -> bool:
         """Every pair comes equally often, as when a panel tastes each wine in each of three sessions."""
-        if _MOST_SESSIONS * first.distinct * second.distinct < len(self._codes):
+        has_gaps = min(first.filled, second.filled) < 0.95 * first.rows
+        if has_gaps or _MOST_SESSIONS * first.distinct * second.distinct < len(self._codes):
             return False
         pairs, rows = self.count(first, second)
         sizes = self.distinct(first), self.distinct(second)
@@ -108,7 +109,11 @@ class Keys:
             for c in self.columns[6:60]
             if c.is_whole and c not in found and c.heading.topic is not Topic.RATING
         ]
-        far = [column for column in far if found and self.are_balanced(found[0], column)]
+        far = [
+            column
+            for column in far
+            if found and self.is_like_names(found[0]) and self.are_balanced(found[0], column)
+        ]
         return [*found[:1], *far, *found[1:]][: 2 * _MOST_CANDIDATES]
 
     def pairs(self) -> list[tuple[Column, Column]]:

@@ -9,7 +9,7 @@ from gbe_excel.reading.detect.grid import Grid
 from gbe_excel.reading.detect.headings import CRITIC_TOPICS, Topic, words_of
 from gbe_excel.reading.detect.keys import side_of
 from gbe_excel.reading.detect.profile import Column
-from gbe_excel.reading.detect.sides import is_form, look_of, shared_noun
+from gbe_excel.reading.detect.sides import look_of, shared_noun
 from gbe_excel.reading.detect.table import Table
 from gbe_excel.reading.plan import NoRatingsError
 from gbe_excel.reading.values.scale import stated_in
@@ -104,14 +104,15 @@ def why_no_grid(grid: Grid) -> str:
     if len(rated) == 1 and not is_named_once and (is_headed or is_like_long):
         return f"There are ratings in {rated[0].name}, but no two columns say whose they are and of what."
     is_lone = len(rated) == 1 and not any(side_of(c) and c.heading.is_exact for c in grid.named_by)
-    is_slight = (is_lone and not is_form(grid.spare)) or len(columns) > 5 * len(rated) < 15
+    is_slight = is_lone or len(columns) > 5 * len(rated) < 15
     if is_slight or all(c.low == c.high == rated[0].high and c.filled > 5 for c in rated):
         return f"Hardly anything here looks like ratings, except perhaps {rated[0].name}."
-    doubted = [column for column in rated if column in grid.findings]
-    unlike = [column for column in rated if column in doubted or not column.looks_rated]
-    is_mixed = len(grid.spare) > 3 and 2 * len(unlike) >= len(rated) > 3 and not grid.usual.question
+    doubted = {column for column in rated if column in grid.findings}
     is_open = len(grid.layouts) > 1 or (doubted and not any(side_of(column) < 0 for column in grid.named_by))
-    if is_mixed and is_open and len(grid.table.body) > 10:
+    is_crowded = (
+        min(len(grid.spare), len(rated)) > 3 and len(grid.table.body) > 10 and not grid.usual.question
+    )
+    if is_open and is_crowded and 2 * sum(c in doubted or not c.looks_rated for c in rated) >= len(rated):
         return "The columns of numbers are too unlike each other to be all ratings."
     if grid.layouts == ["transposed"] and _are_criteria(grid):
         return f"The columns, such as {quoted(rated[0].label)}, may be criteria rather than people."

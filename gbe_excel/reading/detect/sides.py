@@ -21,6 +21,7 @@ from gbe_excel.reading.detect.titles import is_question
 _EXAMINED = 60
 _TITLE_SIGNS = re.compile(r"[:!?&]|\(\d{4}\)|[A-Za-z] \d$|^\d+ [A-Za-z]")
 _LIKE_A_NAME = re.compile(r"[^\W\d_]+([ -][^\W\d_]+\.?){0,2}")
+_NUMBERED_WORD = re.compile(r"(?!Column)[^\W\d_]{4,}[ _]?\d+")
 _TIME_OF_DAY = re.compile(r"(?<![\d:])(?!00:00)\d\d?:\d\d")
 
 
@@ -156,6 +157,8 @@ def likely_layouts(
     # Things have a name or an ID too, so there something must show that no people stand across the top.
     may_be_people = corner.is_exact and lean >= 0 and all(map(_LIKE_A_NAME.fullmatch, across))
     is_usual = is_listed and lean <= 0.2 and not (may_be_people and look_of(across) <= 0)
+    # Numbered rows are no sign where the columns are numbered too, under a word that may mean "judge".
+    is_usual &= corner.is_exact or table.body.headed or not all(map(_NUMBERED_WORD.fullmatch, across))
     is_usual |= look_as_usual(down, across) or (not down and lean < -0.2)
     if not rows_are_critics and is_usual:
         return ["wide"]
