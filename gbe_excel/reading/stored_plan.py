@@ -15,13 +15,14 @@ from gbe_excel.core.ratings import Codes
 from gbe_excel.core.saved import Saved
 from gbe_excel.errors import InputError
 from gbe_excel.options import Options
-from gbe_excel.reading.detect.columns import Usual, judge_columns
+from gbe_excel.reading.detect.columns import judge_columns
 from gbe_excel.reading.detect.grid import settle_grid
 from gbe_excel.reading.detect.headings import Topic
 from gbe_excel.reading.detect.long import Long, summary_rows
 from gbe_excel.reading.detect.profile import Column
 from gbe_excel.reading.detect.rows import judge_rows
 from gbe_excel.reading.detect.table import IGNORED, Table
+from gbe_excel.reading.detect.usual import Usual
 from gbe_excel.reading.detect.worked_out import WORKED_OUT, Finding
 from gbe_excel.reading.plan import NO_RATINGS, NameColumns, NoRatingsError, Plan, Skip
 from gbe_excel.reading.sources.cells import Cells

@@ -199,7 +199,7 @@ def test_the_branches_of_a_form_are_merged(files):
     gap = [None] * len(MOVIES)
     rows = [[name, *(given + gap if n % 2 else gap + given)] for n, (name, *given) in enumerate(wide()[1:])]
     assert files.ratings([header, *rows]) == RATINGS
-    assert len(files.read(with_cell([header, *rows], "B2", 1), include=["B:I"]).ratings.movies) == 8
+    assert len(files.read([header, *rows], include=["B:I"]).ratings.movies) == 8
 
 
 def test_a_critic_who_goes_by_number_is_found_by_name(text):

@@ -1,18 +1,16 @@
 """Which columns of a grid hold no ratings. Each piece of evidence is a function; the first wins."""
 
 import re
-from collections import Counter
 from collections.abc import Callable
-from itertools import groupby, pairwise
+from itertools import groupby
 
 import numpy as np
 
 from gbe_excel.reading import vocabulary as v
-from gbe_excel.reading.detect.blocks import numbered_series
-from gbe_excel.reading.detect.headings import ID_TOPICS, NAME_TOPICS, Topic, heading
-from gbe_excel.reading.detect.profile import ENOUGH_ROWS, Column, usual_top
+from gbe_excel.reading.detect.headings import ID_TOPICS, NAME_TOPICS, Topic
+from gbe_excel.reading.detect.profile import ENOUGH_ROWS, Column
 from gbe_excel.reading.detect.table import IGNORED, Table
-from gbe_excel.reading.detect.titles import is_question
+from gbe_excel.reading.detect.usual import Usual, is_site, is_worded, quantile
 from gbe_excel.reading.detect.worked_out import Finding, Lines
 
 _PLACEHOLDER = re.compile(r"Column ?\d+")
@@ -24,111 +22,13 @@ _FRACTION_AS_DATE = re.compile(
 _ABOUT_ONESELF = re.compile(
     r"(?!.* [A-Z][a-z]).*\b(are you|your(?! (rating|score|opinion|view|impression)))\b.*\?"
 )
-_ENDS_IN_YEAR = re.compile(r"\(\d{4}\)$")
 _NEAR_EDGE = 50
 _UNLIKELY = 0.001
 _RELATED = 0.2
 
 
-class Usual:
-    """What is usual among a grid's columns, against which each one is judged."""
-
-    def __init__(self, table: Table) -> None:
-        self.titles, self.branches = table.titles, table.branches
-        columns = [column for column in table.columns if column not in table.ignored]
-        self.top = table.options.scale[1] if table.options.scale else usual_top(columns)
-        self.rated = rated = [column for column in columns if column.is_rated and not column.heading.is_exact]
-        worded = [column for column in columns if _is_worded(column) and not column.heading.is_exact]
-        self.series = _series([column for column in rated if column.high > 1])
-        self.has_own_words = len(worded) > max(1, len(rated) / 2, 2 * len(rated) * bool(self.series))
-        self.has_standard_words = self._most(lambda column: column.words > 0)
-        self.asks_plainly = self._most(lambda column: is_question(column.header))
-        self.has_zeros = any(column.low == 0 and column.high > 1 for column in rated)
-        self.has_headers = 2 * sum(bool(column.header) for column in columns) > len(columns)
-        self.sites_are_critics = sum(map(_is_site, columns)) > len(rated)
-        stepped = [column.high for column in rated if column.high > 1 and not column.counts_up]
-        self.high = _quantile(stepped, 0.5)
-        self.fullest = _quantile([column.filled for column in rated], 0.6)
-        self.fractions = sum(column.fractions for column in rated)
-        self.ratings = sum(column.ratings for column in rated)
-
-        questions = Counter(self.titles[c.position].question for c in rated + worded * self.has_own_words)
-        self.question = max(questions, key=lambda text: (_bearing(text), questions[text]), default="")
-        self._asked = {title.text for title in self.titles if title.question == self.question}
-        self.quiz_questions = _quiz_questions(columns)
-
-    def _most(self, holds: Callable[[Column], bool]) -> bool:
-        spread = self.rated[:: 1 + len(self.rated) // 200]
-        return 2 * sum(map(holds, spread)) > len(spread)
-
-    def could_be_ratings(self, column: Column) -> bool:
-        is_varied = column.high > 2 and column.low >= 0 and not (column.computed or column.texts)
-        return column.is_rated and (column.words > 0 or (is_varied and column.high <= min(self.top, 10)))
-
-    def is_ordinary(self, column: Column) -> bool:
-        """Far inside a wide table, that is all it takes."""
-        is_varied = column.numbers == column.filled and column.distinct > 2 and column.high <= self.top
-        is_in_series = not self.series or column.position in self.series
-        return is_varied and is_in_series and not (column.heading.is_exact or self.is_other_question(column))
-
-    def is_other_question(self, column: Column) -> bool:
-        title = self.titles[column.position]
-        if column in self.branches:
-            return False
-        if title.question == self.question:
-            return not (title.question or self.asks_plainly) and is_question(column.header)
-        if title.question:
-            return title.text in self._asked or _bearing(title.question) < 1
-        return title.text == column.header
-
-
-def _quantile(values: list[float], share: float) -> float:
-    return sorted(values)[int(share * len(values))] if values else 0
-
-
-def _bearing(question: str) -> int:
-    """1 if a form's question is plainly about movies, -1 if plainly about something else."""
-    words = heading(question).words
-    return -1 if words & v.OTHER_TOPICS else int(bool(words & v.MOVIE_WORDS))
-
-
-def _quiz_questions(columns: list[Column]) -> set[Column]:
-    """In any language, a quiz follows each question with empty columns that repeat it after a fixed word."""
-    followed: dict[str, set[Column]] = {}
-    for before, column in pairwise(columns):
-        if not column.filled and before.header and column.header.endswith(f" {before.header}"):
-            followed.setdefault(column.header.removesuffix(before.header), set()).add(before)
-    most = max(followed.values(), key=len, default=set())
-    return most if len(most) > 1 else set()
-
-
-def _series(rated: list[Column]) -> range:
-    """The positions of the like headers, if most are: Judge 1 to Judge 4, or many that share a word."""
-
-    def marks(column: Column) -> frozenset[str]:
-        return frozenset({"(year)"}) if _ENDS_IN_YEAR.search(column.header) else column.heading.words
-
-    uses = Counter(word for column in rated[:300] for word in marks(column) - v.TITLE_WORDS)
-    word, count = uses.most_common(1)[0] if uses else ("", 0)
-    members = [column.position for column in rated if word in marks(column) and not word.isdigit()]
-    is_run = count >= 10 or 2 * len(numbered_series(rated[:300])) > max(5, len(rated))
-    return range(members[0], members[-1] + 1) if is_run and 2 * len(members) > len(rated) else range(0)
-
-
-def _is_worded(column: Column) -> bool:
-    is_varied = column.distinct > 1 or column.filled < 10
-    is_remarks = column.heading.words & v.REMARK_WORDS
-    return 2 * (column.shared + column.words) > column.filled and is_varied and not is_remarks
-
-
-def _is_site(column: Column) -> bool:
-    return column.heading.names(v.SITE_WORDS) and column.numbers > 0
-
-
 def _is_detail(column: Column, usual: Usual) -> bool:
-    return column.heading.says(Topic.DETAIL, *ID_TOPICS) and not (
-        _is_site(column) and usual.sites_are_critics
-    )
+    return column.heading.says(Topic.DETAIL, *ID_TOPICS) and not (is_site(column) and usual.sites_are_critics)
 
 
 def _ends_in_a_detail(column: Column, usual: Usual) -> bool:
@@ -160,7 +60,7 @@ def _is_text(column: Column, usual: Usual) -> bool:
     if not (column.texts or column.words):
         return False
     is_no_title = column.heading.is_exact or usual.is_other_question(column)
-    if usual.has_own_words and _is_worded(column) and not is_no_title:
+    if usual.has_own_words and is_worded(column) and not is_no_title:
         return False
     if not column.is_text:  # a status may be "OK" throughout, and a few comments "good" or "bad"
         is_remarks = (
@@ -207,12 +107,12 @@ def _is_flag(column: Column, usual: Usual) -> bool:
 
 
 def _is_plain_detail(column: Column, usual: Usual) -> bool:
-    if _is_site(column):
+    if is_site(column):
         return not usual.sites_are_critics
     if _is_outside_series(column, usual) and column.distinct <= 1 and column.rows >= ENOUGH_ROWS:
         return True
     if column.heading.says(Topic.DETAIL) or usual.is_other_question(column):
-        is_unlike = column.filled and not usual.could_be_ratings(column) and not _is_worded(column)
+        is_unlike = column.filled and not usual.could_be_ratings(column) and not is_worded(column)
         return bool(is_unlike or column.heading.words & v.HABIT_WORDS)
     return False
 
@@ -246,7 +146,7 @@ def _is_odd_one_out(column: Column, usual: Usual) -> bool:
     signs = (
         column.filled == column.rows and (usual.fullest / column.rows) ** column.rows < _UNLIKELY,
         column.high <= 0.6 * usual.high and as_low**column.numbers < _UNLIKELY,
-        column.low == 0 and _quantile([other.low for other in others], 0.25) > 0,
+        column.low == 0 and quantile([other.low for other in others], 0.25) > 0,
         len(shapes) == 1 and _shape(column.header) not in shapes and len(others) > 4,
         relation < _RELATED,
         relation < _RELATED / 2
@@ -262,7 +162,7 @@ def _shape(header: str) -> tuple[bool, bool]:
 
 def _usual_relation(columns: list[Column]) -> float:
     """To be unrelated means something only where most of the others rise and fall together."""
-    return _quantile([np.nan_to_num(column.relation_to(columns)) for column in columns[:9]], 0.3)
+    return quantile([np.nan_to_num(column.relation_to(columns)) for column in columns[:9]], 0.3)
 
 
 def _is_sorted_by(column: Column, usual: Usual) -> bool:
@@ -335,7 +235,7 @@ def judge_columns(table: Table, usual: Usual) -> dict[Column, Finding]:
 
 def _is_borne_out(column: Column, usual: Usual, plain: list[Column]) -> bool:
     """A second piece of evidence, of another kind, settles a doubt. The `plain` columns raised none."""
-    if len(plain) < 3 or _is_worded(column):
+    if len(plain) < 3 or is_worded(column):
         return False
     if usual.is_other_question(column) and _ABOUT_ONESELF.fullmatch(column.header):
         return column.high <= usual.top / 2 or column.relation_to(plain) < _RELATED
@@ -360,4 +260,4 @@ def _set_apart(left: list[Column], found: dict[Column, Finding]) -> list[Column]
     lone, *rest = sorted(blocks, key=len) or [[]]
     is_lone = len(lone) == len(rest) == 1 and len(rest[0]) > 2
     # Someone who joined late stands there too, but has rated less than the others.
-    return lone if is_lone and lone[0].filled >= _quantile([column.filled for column in rest[0]], 0.5) else []
+    return lone if is_lone and lone[0].filled >= quantile([column.filled for column in rest[0]], 0.5) else []

@@ -9,7 +9,7 @@ from gbe_excel.core.provenance import Note
 from gbe_excel.errors import Choice, Problem
 from gbe_excel.options import NO_COLUMN
 from gbe_excel.reading.detect.blocks import crossed
-from gbe_excel.reading.detect.columns import Usual, judge_columns
+from gbe_excel.reading.detect.columns import judge_columns
 from gbe_excel.reading.detect.headings import nouns_in
 from gbe_excel.reading.detect.keys import Keys
 from gbe_excel.reading.detect.profile import Column
@@ -17,6 +17,7 @@ from gbe_excel.reading.detect.rows import UNUSED, judge_rows, row_name
 from gbe_excel.reading.detect.sides import likely_layouts, name_columns, shared_noun
 from gbe_excel.reading.detect.table import IGNORED, Table
 from gbe_excel.reading.detect.titles import Title
+from gbe_excel.reading.detect.usual import Usual
 from gbe_excel.reading.detect.worked_out import Finding
 from gbe_excel.reading.lines import shortened
 from gbe_excel.reading.names import is_private, joined_texts, same_name_key

@@ -47,8 +47,9 @@ class Table:
     def branches(self) -> set[Column]:
         """Where a form branches, a title has a column in each branch, and nobody fills in two."""
         found: dict[str, list[Column]] = {}
+        left_alone = self.ignored | self.included
         for column, title in zip(self.columns, self.titles, strict=True):
-            if title.text and column.ratings >= column.filled / 2 and column not in self.ignored:
+            if title.text and column.ratings >= column.filled / 2 and column not in left_alone:
                 found.setdefault(title.text, []).append(column)
         again = [columns for columns in found.values() if len(columns) > 1]
         answers = (
