@@ -94,13 +94,21 @@ class Attempt:
         if options.layout or options.columns or part.plan.is_literal or len(self.sources) > 1:
             return []
         said = part.found.said
-        is_unreadable = 5 * said.counts[said.kinds > Kind.WORD].sum() > said.counts.sum()
+        is_off = (said.kinds > Kind.WORD) | (said.numbers > part.plan.marking.scale.high)
+        is_unreadable = 5 * said.counts[is_off].sum() > said.counts.sum()
         is_unlike = is_unreadable or len(part.plan.marking.asked) > 2
         is_in_doubt = self.layout_questions or is_unlike or len(self.faults) > 1
         is_draft = self.faults and len(part.found.ratings) < 10
         sheets = which_sheet("", part.other_sheets).choices if is_in_doubt or is_draft else ()
         other = Choice("The table is to be read in another way", _ASK)
         return [*sheets, *[other] * bool(is_in_doubt or len(part.plan.skipped_columns) > 1)]
+
+    def _next_choices(self, taken: Choice) -> tuple[Choice, ...]:
+        """The choice of sheets leads to a question of its own, whose answers are offered with it."""
+        if taken.options == {"combine": True} and len(self.parts) > 1 and self.whole.questions:
+            return self.whole.questions[0].choices
+        choices = self.layout_questions[0].choices if self.layout_questions else ()
+        return choices if taken.options.keys() == {"sheet"} and len(choices) == 2 else ()
 
     def _tried(self, choices: Iterable[Choice]) -> Iterator[Choice]:
         """Each choice with what it would give. One that leads nowhere is not offered."""
@@ -113,8 +121,7 @@ class Attempt:
             except InputError:
                 continue
             ratings, nouns = rival.whole.found.ratings, rival.whole.plan.nouns
-            if choice.options == {"combine": True} and len(rival.parts) > 1 and rival.whole.questions:
-                further = rival.whole.questions[0].choices
+            if further := rival._next_choices(choice):
                 wholes = (
                     Choice(f"{choice.label}. {c.label}", {**choice.options, **c.options}) for c in further
                 )

@@ -38,7 +38,10 @@ NOT_RATED = _phrases(
 DENIALS = _words("not never havent hasnt hadnt didnt dont cant cannot no havnt yet")
 LEADING_WORDS = _words("i ive have has had did do can na n a sorry")
 JOINING_WORDS = _words("yet ever even been to")
-SEEING_VERBS = _words("seen see saw watch watched read heard rate rated view viewed finish finished attend")
+SEEING_VERBS = _words(
+    """seen see saw watch watched read heard rate rated view viewed finish finished attend attended play
+    played try tried taste tasted listen listened visit visited use used eaten taken"""
+)
 
 # Five steps each, lowest first; a step may have several spellings.
 WORD_SCALES = tuple(
@@ -54,7 +57,7 @@ WORD_SCALES = tuple(
         > very good, excellent, great, amazing, awesome""",
         """hated it, hate it, hated, hate
         > disliked it, dislike it, didnt like it, did not like it, dont like it, disliked, dislike
-        > it was ok, it was okay, ok, okay, neutral > liked it, like it, liked, like
+        > it was ok, it was okay, its ok, its okay, ok, okay, meh, neutral > liked it, like it, liked, like
         > loved it, love it, loved, love""",
         "did not like it, didnt like it > it was ok > liked it > really liked it > it was amazing",
         """strongly dislike, dislike a great deal, dislike very much, really dislike
@@ -131,18 +134,27 @@ CRITIC_WORDS = CRITIC_NOUNS | _words(
     nutzer benutzer teilnehmer mitglied bewerter prufer richter usuario utilisateur utente critique
     critico persona personne pessoa juge juez jurado juiz giudice degustateur catador evaluador avaliador
     participante membre miembro gebruiker deelnemer uzytkownik osoba sedzia uzivatel anvandare kullanici
+    panelista avaliadora juri juree evaluateur dommer domare tuomari arvostelija kayttaja bruger bruker
+    beoordelaar proever jurylid hodnotitel porotce degustator degustador degustatore assaggiatore recenzent
+    felhasznalo pengguna responden penilai cliente kunde leser lector lecteur 评分人 평가자
     пользователь участник судья эксперт 用户 评委 评审 品酒员 評価者 審査員 ユーザー 사용자"""
 )
+SUBJECT_WORDS = _words("subject subj sujet sujeto sujeito soggetto proband versuchsperson")
 ASSESSED_WORDS = _words("student participant employee teilnehmer participante deelnemer")  # by judges
 MOVIE_WORDS = MOVIE_NOUNS | _words(
     """title flick series stimulus filename filme titel titre titulo titolo tytul nazwa cancion chanson
     lied equipe equipo pelicula livre libro livro buch boek ksiazka produit producto produto prodotto
     produkt produk vin vino wein bier biere cerveza echantillon muestra amostra probe projet proyecto
-    projekt фильм книга название товар 电影 作品 商品 书名 映画 タイトル 영화"""
+    projekt ristorante restaurante elokuva olut oluen gra spiel jeu juego jogo gioco piosenka canzone musica
+    kitap judul buku pivo piwo birra cerveja vinho сериал игра песня
+    фильм книга название товар 电影 作品 商品 书名 映画 タイトル 영화"""
 )
-RATING_WORDS = _words(
-    """rating rate score star ranking vote grade mark point value review liking bewertung punkte note
+STAR_WORDS = _words("star stelle estrella estrela sterne etoile")
+RATING_WORDS = STAR_WORDS | _words(
+    """rating rate score ranking vote grade mark point value review liking bewertung punkte note
     nota notation puntuacion puntaje puntos calificacion valoracion avaliacao voto punteggio ocena
+    arvosana karakter poeng poang waardering beoordeling pontuacao
+    classificacao valutazione giudizio hodnotenie ertekeles skor рейтинг оцінка
     hodnoceni betyg cijfer puan nilai оценка балл 评分 分数 得分 評価 点数 평점"""
 )
 OWN_WORDS = _words("my your mine meine ma mon mi minha mia moja mijn моя ваша 我的")
@@ -176,6 +188,7 @@ MOVIE_DETAIL_WORDS = (
         selected suggested nominated host hosted budget abv ibu vintage gatunek жанр"""
     )
 )
+PLACE_WORDS = _words("city state country region school")
 CRITIC_DETAIL_WORDS = _words("age gender sex email alter geschlecht edad sexo sexe idade wiek возраст 性别")
 REMARK_WORDS = _words("comment feedback notes remark reason kommentar commentaire comentario")
 TIME_WORDS = _words(
@@ -184,18 +197,20 @@ TIME_WORDS = _words(
 DETAIL_WORDS = (
     MOVIE_DETAIL_WORDS
     | CRITIC_DETAIL_WORDS
+    | PLACE_WORDS
     | YEAR_WORDS
     | REMARK_WORDS
     | (TIME_WORDS - {"data"})
     | _words(
         """day week month start end started completion completed modified updated recorded duration seconds
-        minutes hours mail address ip phone mobile zip zipcode postcode postal city state country region
+        minutes hours mail address ip phone mobile zip zipcode postcode postal
         location latitude longitude race ethnicity income education occupation job major birth birthday dob
-        height weight household siblings group type school level size children class section semester cohort
+        height weight household siblings group type level size children class section semester cohort
         status progress finished consent language channel distribution collector custom external
         reference favorite favourite fav link url period session round
         meeting wave condition batch term gpa experience frequency result attendance marital kids interest
-        category bracket price cost segment department tenure manager supervisor order preis prix precio"""
+        category bracket price cost segment department tenure manager supervisor order preis prix precio
+        dia mes jour mois tag monat sesion sessao seance"""
     )
 )
 ROW_DETAIL_WORDS = MOVIE_DETAIL_WORDS | _words("year date age gender id price weight")

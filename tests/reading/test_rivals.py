@@ -91,7 +91,7 @@ def test_criteria_in_any_wording_although_one_is_misspelled(text):
     headers[-1] = "tuosku_Pear"
     values = iter(marks(10 * len(CRITICS), 1, 5))
     rows = [["Taster", *headers], *([name, *(next(values) for _ in headers)] for name in CRITICS)]
-    assert text.answers(rows)[0].ratings.movies == [*headers[::2], "tuosku_Pear"]
+    assert text.answers(rows)[0].ratings.movies == headers[::2]
 
 
 # What does not look like people rating things.

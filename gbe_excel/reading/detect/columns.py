@@ -67,7 +67,8 @@ def _is_text(column: Column, usual: Usual) -> bool:
             column.heading.topic is Topic.DETAIL or column.distinct == 1 < column.filled == column.rows
         )
         return is_remarks and column.words > 0 and not usual.has_standard_words
-    has_ratings = 4 * column.ratings >= column.filled and column.heading.topic is not Topic.DETAIL
+    ratings = column.ratings - column.words * (not usual.has_standard_words)
+    has_ratings = 4 * ratings >= column.filled and column.heading.topic is not Topic.DETAIL
     is_mistyped = column.filled <= 2 < column.rows and all(map(_MISTYPED_RATING.fullmatch, column.examples))
     return is_no_title or not column.header or not (has_ratings or is_mistyped)
 
@@ -101,6 +102,7 @@ def _is_far_off_scale(column: Column, usual: Usual) -> bool:
 def _is_flag(column: Column, usual: Usual) -> bool:
     is_binary = column.is_whole and column.low >= 0 and column.high <= 1 and usual.high > 1
     is_mixed = column.distinct == 2 and not usual.has_zeros
+    is_binary &= not (usual.mostly_zeros and usual.is_inner(column))
     return (
         is_binary and column.position not in usual.series and column.filled > (5 if is_mixed else ENOUGH_ROWS)
     )
@@ -124,7 +126,7 @@ def _is_outside_series(column: Column, usual: Usual) -> bool:
 def _has_another_range(column: Column, usual: Usual) -> bool:
     reach = usual.high - 2 if column.filled >= 10 * ENOUGH_ROWS and usual.high == 5 else usual.high / 2
     is_narrow = column.filled >= ENOUGH_ROWS and (column.distinct == 1 or column.high <= reach <= 10)
-    is_narrow &= column.position not in usual.series
+    is_narrow &= column.position not in usual.series and not (usual.mostly_zeros and usual.is_inner(column))
     return len(usual.rated) > 2 and (
         is_narrow or (column.filled > 2 and column.middle > usual.top >= usual.high)
     )
@@ -132,6 +134,7 @@ def _has_another_range(column: Column, usual: Usual) -> bool:
 
 def _has_another_step(column: Column, usual: Usual) -> bool:
     is_alone = column.fractions == usual.fractions and usual.ratings - column.ratings >= ENOUGH_ROWS
+    is_alone &= column.is_in_tenths or column.filled == column.rows  # one member may just like half stars
     return is_alone and column.fractions > 1 and 4 * column.fractions >= column.filled
 
 
@@ -191,8 +194,11 @@ _DOUBTS: tuple[tuple[Callable[[Column, Usual], bool], str], ...] = (
         lambda c, usual: usual.has_standard_words and c.numbers == c.filled > 2 and not usual.question,
         "it holds numbers among words",
     ),
-    (lambda column, usual: usual.has_headers and not column.header, "it has no header"),
-    (lambda c, usual: c.heading.says(*NAME_TOPICS) and c.repeats, "its header suggests names or codes"),
+    (lambda c, usual: usual.has_headers and not (c.header or usual.surrounds(c)), "it has no header"),
+    (
+        lambda c, usual: c.heading.says(*NAME_TOPICS) and c.repeats and not usual.surrounds(c),
+        "its header suggests names or codes",
+    ),
     (_is_outside_series, "it stands outside a series of like columns"),
     (_has_another_range, "its numbers cover another range than the rest"),
     (_has_another_step, "it alone holds fractions"),
@@ -237,6 +243,8 @@ def _is_borne_out(column: Column, usual: Usual, plain: list[Column]) -> bool:
     """A second piece of evidence, of another kind, settles a doubt. The `plain` columns raised none."""
     if len(plain) < 3 or is_worded(column):
         return False
+    if usual.is_other_question(column) and column.numbers and not any(other.numbers for other in plain):
+        return True
     if usual.is_other_question(column) and _ABOUT_ONESELF.fullmatch(column.header):
         return column.high <= usual.top / 2 or column.relation_to(plain) < _RELATED
     is_set_apart = _is_detail(column, usual) or _is_outside_series(column, usual)

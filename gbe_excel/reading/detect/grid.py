@@ -26,6 +26,7 @@ from gbe_excel.reading.wording import MOST_NAMED, a, column_name, listed, notes_
 
 _MOST_GROUPS = 4
 _PART = Finding("it is one of several criteria, and the overall rating counts")
+_APART = Finding("it is none of the criteria that were put to each thing", is_sure=False)
 _BOTH_WAYS = ("wide", "transposed")
 
 
@@ -73,11 +74,10 @@ class Grid:
         criteria = [] if table.options.range else crossed([c for c in self.rated if c not in table.included])
         overall = [block for block in criteria if all("overall" in column.heading.words for column in block)]
         if criteria:
-            findings = {
-                c: found for c, found in findings.items() if not any(c in block for block in criteria)
-            }
+            findings = {c: found for c, found in findings.items() if c not in self.rated}
         if len(overall) == 1:
-            findings |= {c: _PART for block in criteria for c in block if c not in overall[0]}
+            rest = [c for c in self.rated if c not in (*overall[0], *table.included)]
+            findings |= {c: _PART if any(c in block for block in criteria) else _APART for c in rest}
         elif criteria:
             questions.append(self._which_criterion(criteria))
         named_by = [] if layout == "wide" and self.has_sentences else self.named_by
@@ -96,16 +96,15 @@ class Grid:
     def _keys(self, columns: list[Column]) -> tuple[str, ...]:
         return shortened(list(map(self.table.key, columns)), [column.number for column in columns])
 
-    def _only(self, block: list[Column], among: list[Column]) -> dict[str, tuple[str, ...]]:
-        lines = {
-            "ignore": [column for column in among if column not in block],
-            "include": [column for column in block if column in self.findings],
-        }
+    def _only(self, block: list[Column]) -> dict[str, tuple[str, ...]]:
+        """Both are named, since the evidence on a column changes with those beside it."""
+        others = [c for c in self.table.columns if c.is_rated or c in self.rated]
+        lines = {"ignore": [c for c in others if c not in (*block, *self.named_by)], "include": block}
         return {name: self._keys(columns) for name, columns in lines.items() if columns}
 
     def _which_criterion(self, criteria: list[list[Column]]) -> Problem:
         columns = [column for column in self.rated if any(column in block for block in criteria)]
-        choices = [Choice(f"Only {_shown(block)}", self._only(block, columns)) for block in criteria[:12]]
+        choices = [Choice(f"Only {_shown(block)}", self._only(block)) for block in criteria[:12]]
         choices.append(Choice("Each of these columns counts by itself", {"include": self._keys(columns)}))
         message = "Each thing was rated on several criteria. Which is the rating?"
         return Problem(message, self.table.header_cells(*columns[:MOST_NAMED]), tuple(choices))
@@ -131,7 +130,7 @@ class Grid:
             if names and names[0].examples and not self.recurring_names:
                 told |= {"names": self.table.key(*names)} if is_doubted else {}
                 found.append((f"Each row, such as {quoted(names[0].examples[0], 30)}, is {critic}", told))
-        only, lines = (f". Only {_shown(block)} count", self._only(block, self.rated)) if block else ("", {})
+        only, lines = (f". Only {_shown(block)} count", self._only(block)) if block else ("", {})
         return [Choice(label + only, {**told, **lines}) for label, told in found]
 
 

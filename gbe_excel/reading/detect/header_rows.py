@@ -32,6 +32,9 @@ class Top:
         shared = shared_words(top)
         if shared.sum() > 2 * answers.sum():  # ratings in words of the author's own
             answers |= shared
+        # Over a column of numbers, "Average" is a label and no step of a scale.
+        words = top.kinds == Kind.WORD
+        answers &= ~(words & (words.sum(axis=0) == 1) & ((top.kinds == Kind.NUMBER).sum(axis=0) > 2))
         counts = answers.sum(axis=0)
         # Header rows can outnumber the answers of a tiny table, so the measure is its best column.
         surplus = 2 * counts - self.filled.sum(axis=0)

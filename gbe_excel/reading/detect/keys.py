@@ -21,7 +21,7 @@ _NEARLY_ALL = 0.85
 def side_of(column: Column) -> int:
     """-2 if its header plainly says critics, 2 if movies, half that if it only suggests so."""
     topic, weight = column.heading.topic, 1 + column.heading.is_exact
-    is_names = column.is_text and 2 * column.shared <= column.filled
+    is_names = column.is_text and not column.has_shared_words
     if not (column.heading.is_exact or is_names or topic in ID_TOPICS):  # ratings of The Jungle Book
         return 0
     if topic in MOVIE_TOPICS:
@@ -82,19 +82,21 @@ class Keys:
     @cached_property
     def candidates(self) -> list[Column]:
         """The columns that could name critics or movies, the likeliest first."""
-        has_own_words = sum(2 * column.shared > column.filled for column in self.columns) > 2
+        has_own_words = sum(column.has_shared_words for column in self.columns) > 2
 
         def could_be_key(column: Column) -> bool:
             if column.is_private or column.heading.topic in ID_TOPICS:
                 return True
             if column.high <= 1 and column.filled < 0.9 * column.rows and not column.is_text:  # a tick
                 return False
-            if column.is_dates or column.computed > 2 or column.heading.says(Topic.SUMMARY, Topic.RATING):
+            if column.is_dates:  # a mixture such as 75:25 looks like a time
+                return column.repeats and column.heading.topic is Topic.NONE
+            if column.computed > 2 or column.heading.says(Topic.SUMMARY, Topic.RATING):
                 return False
             if column.heading.topic is Topic.DETAIL:  # a judge may rate schools or countries
                 return column.is_text
             if column.is_text:
-                return bool(side_of(column)) or not (has_own_words and 2 * column.shared > column.filled)
+                return bool(side_of(column)) or not (has_own_words and column.has_shared_words)
             is_code = column.is_whole or (
                 column.middle > 1000 and not column.fractions
             )  # an ISBN may end in X
@@ -172,7 +174,7 @@ class Keys:
             for column in self.columns[:40]
             if column not in keys and column.repeats and column.filled > 0.9 * column.rows
             if column.is_text or column.is_years or (column.is_whole and column.distinct < 13)
-            if column.heading.topic is not Topic.RATING
+            if column.is_text or column.heading.topic is not Topic.RATING
         ]
         found.sort(key=lambda column: (not column.is_text, -self.uniqueness(*keys, column)))
         if alone := [[column] for column in found if self.uniqueness(*keys, column) > _NEARLY_ALL]:
@@ -201,7 +203,9 @@ class Keys:
         makers = [c for c in columns if c.is_text and c.heading.words & v.MAKER_WORDS and is_steady(c)]
         # A log numbers its entries in order. IDs in no order are those of a catalogue.
         ids = [c for c in columns if c.heading.says(Topic.ID) and c.is_whole and not (other or c.is_sorted)]
-        return [*makers[:1], *years[:1]] or ids[:1]
+        shown = [*makers[:1], *years[:1]]
+        tells_more = ids and self.distinct(name, *shown, ids[0]) > self.distinct(name, *shown)
+        return shown if shown and not tells_more else ids[:1]
 
 
 def _is_detail(column: Column) -> bool:

@@ -171,6 +171,8 @@ def _repeats_question(table: Table, keys: Keys, long: Long, has_dates: bool) -> 
         return
     pairs, rows = keys.count(*names)
     thirds = long.completed(keys)
+    if keys.distinct(*names, *long.scores) == pairs and not any(t.movie[-1].is_text for t in thirds):
+        return  # a join has copied the rows
     has_more = any(c.repeats and not c.is_dates for c in keys.columns if c not in (*names, *long.scores))
     is_systematic = thirds or (not has_dates and (has_more or rows % pairs == 0))
     if rows - pairs < max(3, _MANY_REPEATS * rows) or not is_systematic:

@@ -11,7 +11,7 @@ from gbe_excel.reading.detect.headings import Heading, heading
 from gbe_excel.reading.names import is_private
 from gbe_excel.reading.sources.cells import Cells
 from gbe_excel.reading.values.spelling import Kind, is_computed, is_rating
-from gbe_excel.reading.vocabulary import NAME_PARTICLES, YES_OR_NO, plain
+from gbe_excel.reading.vocabulary import NAME_PARTICLES, SUBJECT_WORDS, YES_OR_NO, plain
 from gbe_excel.reading.wording import column_name
 
 _SAMPLE_ROWS, _SAMPLE_CELLS = 1_000, 40_000
@@ -20,6 +20,7 @@ _LAST_ROWS = 10
 _MOST_SHARED_WORDS = 1_000
 _EXAMPLES = 60
 MOST_PARTS = 12  # of a total
+MOST_STEPS = 20  # of a scale in words, with its ways to say "not rated"
 
 
 @dataclass(eq=False)
@@ -47,12 +48,15 @@ class Column:
     counts_up: bool  # 1, 2, 3 …
 
     def __post_init__(self) -> None:
-        self.heading: Heading = heading(self.header)
+        # A subject is a person where it is a code, and a school subject where it is a word.
+        is_subject = plain(self.header) in SUBJECT_WORDS and any(map(_is_code, self.examples[:3]))
+        self.heading: Heading = heading("participant id" if is_subject else self.header)
         self.rows = len(self.sample)
         self.is_text = 2 * self.texts > self.filled
         self.is_dates = 2 * self.dates > self.filled
         self.is_rated = 2 * self.ratings >= self.filled > 0
         self.is_whole = self.numbers == self.filled > 0 == self.fractions
+        self.has_shared_words = 2 * self.shared > self.filled and self.distinct <= MOST_STEPS
         self.repeats = 1 < self.distinct <= 0.8 * self.filled
 
     @property
@@ -109,12 +113,17 @@ class Column:
     @property
     def is_in_tenths(self) -> bool:
         """Mostly in finer steps than halves."""
-        return bool(2 * (self.sample.numbers[:, self.position] * 2 % 1 > 0).sum() > self.filled)
+        with np.errstate(invalid="ignore"):
+            return bool(2 * (self.sample.numbers[:, self.position] % 0.5 > 0).sum() > self.filled)
 
     @property
     def is_years(self) -> bool:
         is_bounded = self.low >= 1850 or self.high <= 2100  # 0 or 9999 may stand for "unknown"
         return self.numbers > self.filled / 2 and 1850 <= self.middle <= 2100 and is_bounded
+
+
+def _is_code(text: str) -> bool:
+    return len(text) < 3 or text[-1].isdigit()
 
 
 def _sample(body: Cells) -> Cells:

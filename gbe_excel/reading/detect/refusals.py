@@ -1,6 +1,7 @@
 """Tables that look like a grid of ratings but are something else."""
 
 import re
+from itertools import pairwise
 
 import numpy as np
 
@@ -72,6 +73,21 @@ def refuse_tally(table: Table) -> None:
         raise NoRatingsError(Problem(_TALLY, choices=(choice,)))
 
 
+def refuse_own_titles(table: Table) -> None:
+    """Title, rating, title, rating …"""
+    titles = [
+        title
+        for title, rating in pairwise(table.columns)
+        if title.heading.topic is Topic.MOVIE and title.is_text
+        if rating.heading.topic is Topic.RATING and rating.is_rated
+    ]
+    if len(titles) > 1 and not (table.options.layout or table.options.columns):
+        raise NoRatingsError(
+            f"Each row names its own movies, as in {quoted(titles[0].header)}, so a column is not one movie. "
+            f"{ONE_A_ROW}"
+        )
+
+
 def _add_up(columns: list[Column]) -> bool:
     """Every movie has as many answers as the next, or a total of them."""
     sums = np.nansum(columns[0].sample.numbers[:, [column.position for column in columns]], axis=1)
@@ -89,12 +105,6 @@ def _are_criteria(grid: Grid) -> bool:
 def why_no_grid(grid: Grid) -> str:
     """What speaks against the grid as a whole, if anything does."""
     columns, rated = grid.table.columns, grid.rated
-    before = [columns[c.position - 1] for c in rated if c.position and c.heading.topic is Topic.RATING]
-    if sum(column.is_text and column.heading.topic is Topic.MOVIE for column in before) > 1:
-        raise NoRatingsError(
-            f"Each row names its own movies, as in {quoted(before[0].header)}, so a column is not one movie. "
-            f"{ONE_A_ROW}"
-        )
     if not any(column.filled for column in rated):
         return "No block of columns looks like ratings." if any(c.looks_rated for c in grid.spare) else ""
     is_headed = rated[0].heading.says(Topic.RATING)
@@ -104,7 +114,7 @@ def why_no_grid(grid: Grid) -> str:
     if len(rated) == 1 and not is_named_once and (is_headed or is_like_long):
         return f"There are ratings in {rated[0].name}, but no two columns say whose they are and of what."
     is_lone = len(rated) == 1 and not any(side_of(c) and c.heading.is_exact for c in grid.named_by)
-    is_slight = is_lone or len(columns) > 5 * len(rated) < 15
+    is_slight = is_lone or len(columns) - len(grid.table.ignored) > 5 * len(rated) < 15
     if is_slight or all(c.low == c.high == rated[0].high and c.filled > 5 for c in rated):
         return f"Hardly anything here looks like ratings, except perhaps {rated[0].name}."
     doubted = {column for column in rated if column in grid.findings}

@@ -44,7 +44,8 @@ def plausible(keys: Keys, *, is_told: bool) -> tuple[list[Long], bool]:
             keys.distinct(first, second),
             keys.distinct(one, other, first, second),
         }
-        if is_close and len(sizes) > 1:  # rather than the same pairs under other names
+        is_as_plain = _plainness(one, other) >= _plainness(first, second) or not are_opposed(first, second)
+        if is_close and is_as_plain and len(sizes) > 1:  # rather than the same pairs under other names
             found += _both_ways(keys, one, other)[:1]
     is_alike = not keys.is_headed and all(_is_like_scores(column, scores) for column in (first, second))
     is_unsaid = keys.is_headed and not (weight_of(scores[0]) or _says_critic(first) or _says_critic(second))
@@ -72,6 +73,10 @@ def possible(keys: Keys, within: float = math.inf) -> list[Long]:
     found = [(merit, long) for merit, long in found if long.scores and not long.movie[0].is_dates]
     found.sort(key=lambda item: -item[0])
     return [long for merit, long in found if merit > found[0][0] - within and not long.movie[0].is_private]
+
+
+def _plainness(*names: Column) -> int:
+    return sum(column.heading.is_exact for column in names)
 
 
 def _is_list(column: Column) -> bool:
@@ -111,9 +116,9 @@ def _is_long(keys: Keys, first: Column, second: Column, scores: list[Column]) ->
         return False
     if len(scores) == 1:
         are_names = not keys.is_headed or all(key.is_text or side_of(key) for key in (first, second))
-        return both_recur or (
-            are_names and len(others) == 1 and max(map(keys.uniqueness, (first, second))) < 1
-        )
+        few, many = sorted(map(keys.uniqueness, (first, second)))
+        is_shared = many < 1 and (few < 0.95 or first.rows < 100)  # unlike a title and its translation
+        return both_recur or (are_names and len(others) == 1 and is_shared)
     has_a_name_a_row = any(
         c.is_text and c.heading.is_exact and side_of(c) and not c.repeats for c in keys.columns
     )
@@ -129,12 +134,16 @@ def _is_told(keys: Keys, first: Column, second: Column) -> bool:
     """Which of the two holds the critics."""
     are_ids = all(any(map(str.isdigit, text)) for column in (first, second) for text in column.examples)
     is_usual = (are_ids and not keys.is_headed) or look_as_usual(first.examples, second.examples)
-    return is_usual or side_of(first) != side_of(second)
+    sides = {side_of(column) for column in (first, second)}
+    # A thing has a name too, so "Name" settles it only beside a header that says more.
+    is_said = any(side_of(c) and c.heading.topic is not Topic.NAME for c in (first, second))
+    named, other = sorted((first, second), key=side_of)
+    return is_usual or (len(sides) > 1 and (is_said or look_as_usual(named.examples, other.examples)))
 
 
 def _both_ways(keys: Keys, first: Column, second: Column) -> list[Long]:
     """The likelier first. Where nothing shows it, critics come first by custom."""
-    ordered = sorted((first, second), key=lambda c: (not c.is_dates, side_of(c), look_of(c.examples)))
+    ordered = sorted((first, second), key=lambda c: (side_of(c), not c.is_dates, look_of(c.examples)))
     scores = score_columns(keys, first, second)
     return [
         Long(

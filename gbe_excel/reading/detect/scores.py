@@ -74,6 +74,9 @@ def evident_scores(scores: list[Column]) -> list[Column]:
     rival = max(map(weight_of, scores[1:]), default=0)
     is_alone = rival < NAMED and (weight == EXACT or (weight == NAMED and not alike))
     is_alone |= rival < NAMED and scores[0].heading.words == {"overall"}
+    # "Rating" is the whole, where "Food rating" and "Service rating" are its aspects.
+    aspects = [c for c in alike if scores[0].heading.words < c.heading.words and c.header[-1].isalpha()]
+    is_alone |= rival < weight and len(aspects) == len(alike) > 1
     if is_alone or rival < weight >= _OVERALL:
         return scores[:1]
     ordered = sorted(scores, key=lambda column: column.position)

@@ -83,6 +83,8 @@ def name_columns(table: Table, spare: list[Column], first_rated: int, hides_addr
     def is_evident(column: Column) -> bool:
         """By a word in its header, by holding given names, or by leading the rows of what is no form."""
         topic = column.heading.topic
+        if column.heading.words & v.PLACE_WORDS and not column.position:  # as where countries vote
+            return column.distinct == column.rows > 10
         if topic in (Topic.DETAIL, Topic.SUMMARY) or 3 * column.distinct <= 2 * column.filled:
             return False
         is_leading = column.position < first_rated or not column.header
@@ -141,6 +143,7 @@ def likely_layouts(
         or (not has_critics and any(c.heading.names(v.MOVIE_DETAIL_WORDS) and c.filled for c in spare))
         or shared_noun(down) in v.MOVIE_WORDS
         or shared_noun(across) in v.CRITIC_WORDS
+        or (len(across) > 20 and shared_noun(across) in v.SUBJECT_WORDS)
         or (len(across) > 9 and all(map(str.isdigit, across)) and look_of(down) > 0.8)
     )
     lean = look_of(down) - look_of(across)

@@ -8,7 +8,7 @@ from itertools import pairwise
 from gbe_excel.reading import vocabulary as v
 from gbe_excel.reading.detect.blocks import numbered_series
 from gbe_excel.reading.detect.headings import heading
-from gbe_excel.reading.detect.profile import Column, usual_top
+from gbe_excel.reading.detect.profile import MOST_STEPS, Column, usual_top
 from gbe_excel.reading.detect.table import Table
 from gbe_excel.reading.detect.titles import is_question
 
@@ -29,6 +29,7 @@ class Usual:
         self.has_standard_words = self._most(lambda column: column.words > 0)
         self.asks_plainly = self._most(lambda column: is_question(column.header))
         self.has_zeros = any(column.low == 0 and column.high > 1 for column in rated)
+        self.mostly_zeros = self._most(lambda column: column.low == 0 and column.high > 1)  # "no points"
         self.has_headers = 2 * sum(bool(column.header) for column in columns) > len(columns)
         self.sites_are_critics = sum(map(is_site, columns)) > len(rated)
         stepped = [column.high for column in rated if column.high > 1 and not column.counts_up]
@@ -49,6 +50,12 @@ class Usual:
     def could_be_ratings(self, column: Column) -> bool:
         is_varied = column.high > 2 and column.low >= 0 and not (column.computed or column.texts)
         return column.is_rated and (column.words > 0 or (is_varied and column.high <= min(self.top, 10)))
+
+    def is_inner(self, column: Column) -> bool:
+        return len(self.rated) > 5 and self.rated[2].position < column.position < self.rated[-3].position
+
+    def surrounds(self, column: Column) -> bool:
+        return self.is_inner(column) and self.could_be_ratings(column)
 
     def is_ordinary(self, column: Column) -> bool:
         """Far inside a wide table, that is all it takes."""
@@ -101,7 +108,7 @@ def _series(rated: list[Column]) -> range:
 
 
 def is_worded(column: Column) -> bool:
-    is_varied = column.distinct > 1 or column.filled < 10
+    is_varied = 1 < column.distinct <= MOST_STEPS or column.filled < 10
     is_remarks = column.heading.words & v.REMARK_WORDS
     return 2 * (column.shared + column.words) > column.filled and is_varied and not is_remarks
 

@@ -16,7 +16,7 @@ from gbe_excel.reading.plan import NO_RATINGS, USUAL_SCALE, Marking, NoRatingsEr
 from gbe_excel.reading.sources.cells import ALL, Cells
 from gbe_excel.reading.values.numbers import Spellings, missing_choice
 from gbe_excel.reading.values.scale import Judged, ScaleEvidence, stated_in
-from gbe_excel.reading.values.spelling import Kind, is_rating, label_of
+from gbe_excel.reading.values.spelling import Kind, is_rating, label_of, step_word
 from gbe_excel.reading.vocabulary import BEST_WORDS, OWN_WORDS, WORD_SCALES, plain
 from gbe_excel.reading.wording import quoted
 
@@ -53,7 +53,7 @@ def with_marking(plan: Plan, cells: Cells, options: Options) -> Plan:
     if parts > 1 and not options.scale and not judged.question:
         marking = replace(marking, highest_part=judged.scale.high)
     if len(readings) > 1:
-        choices = tuple(map(_word_choice, readings))
+        choices = tuple(_word_choice(said, reading) for reading in readings)
         questions.append(Problem("The words fit more than one scale. Which is meant?", choices=choices))
     hint = f"Each {plan.nouns.critic.one} uses 1, 2, 3 and so on once each, as a ranking does." * bool(places)
     if options.reverse is None and (hint := hint or _says_one_is_best(said, headers)):
@@ -109,14 +109,15 @@ def _word_readings(said: Spellings) -> list[dict[str, float]]:
     is_worded = said.counts[is_word].sum() > said.counts[is_rating(said.kinds) & ~is_word].sum()
     if not is_worded or 20 * said.counts[said.kinds == Kind.TEXT].sum() > said.counts.sum():
         return []
-    words = sorted(set(map(plain, said.texts(is_word))))
+    words = sorted(set(map(step_word, said.texts(is_word))))
     readings = {tuple(steps[word] for word in words) for steps in WORD_SCALES if steps.keys() >= set(words)}
     return [
         dict(zip(words, steps, strict=True)) for steps in sorted(readings) if len(set(steps)) == len(words)
     ]
 
 
-def _word_choice(numbers: dict[str, float]) -> Choice:
+def _word_choice(said: Spellings, steps: dict[str, float]) -> Choice:
+    numbers = {plain(text): steps[step_word(text)] for text in said.texts(said.kinds == Kind.WORD)}
     ordered = dict(sorted(numbers.items(), key=lambda item: item[1]))
     return Choice(", ".join(f"{word} is {number:g}" for word, number in ordered.items()), {"word": ordered})
 

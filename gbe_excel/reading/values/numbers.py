@@ -10,7 +10,7 @@ from gbe_excel.errors import Choice, Problem
 from gbe_excel.reading.lines import ColumnFinder
 from gbe_excel.reading.plan import Marking, Plan
 from gbe_excel.reading.sources.cells import ALL, Cells
-from gbe_excel.reading.values.spelling import Kind
+from gbe_excel.reading.values.spelling import Kind, step_word
 from gbe_excel.reading.vocabulary import plain
 from gbe_excel.reading.wording import MOST_NAMED, counted, listed, notes_of_a_kind, quoted, some_of
 
@@ -38,7 +38,7 @@ class Spellings:
         self.numbers = np.where(self.kinds == Kind.UNRATED, np.nan, lexicon.number[self.codes])
         self.out_of = lexicon.out_of[self.codes]
         for spelling in np.flatnonzero(self.kinds == Kind.WORD):
-            self.numbers[spelling] = marking.words.get(plain(self.text(spelling)), np.nan)
+            self.numbers[spelling] = marking.words.get(step_word(self.text(spelling)), np.nan)
         if marking.is_zero_unrated:
             self.kinds[self.numbers == 0], self.numbers[self.numbers == 0] = Kind.UNRATED, np.nan
 

@@ -74,7 +74,7 @@ class ScaleEvidence:
         for floor, usual, lesser in ((10, 100, 20), (5, 10, 7)):
             steps = self.distinct[(self.distinct > floor) & (self.distinct <= usual)]
             is_gapless = len(steps) > 1 + (floor > 5) or not (self.distinct[self.distinct > 0] <= floor).any()
-            if len(steps) and (is_gapless or steps[0] <= floor + 1) and self.are_widespread(floor, usual):
+            if len(steps) and (is_gapless or steps[0] <= 1.2 * floor) and self.are_widespread(floor, usual):
                 highest = math.ceil(steps[-1])
                 if highest > lesser:
                     return [usual]
@@ -146,6 +146,12 @@ class ScaleEvidence:
         low_marks = self.uses((self.said.numbers > 0) & (self.said.numbers <= scale.high / 10))
         if scale.low == 0:  # where the bottom is in real use, marks pile up at the end of the slider
             return zeros <= max(self.total / 200, low_marks * (5 if low_marks > 20 + self.total / 30 else 1))
+        # In a list, what was not rated has no row. Where the low marks are in use, a rare 0 is one of them.
+        is_list = len(self.said.area.columns) == 1 and np.ptp(self.owners[0]) > 0
+        is_fine = scale.high >= 10 or (self.distinct % 1).any()
+        lowest_fifth = self.uses((self.said.numbers > 0) & (self.said.numbers <= scale.high / 5))
+        if is_list and is_fine and max(3, 2 * zeros) <= lowest_fifth and 20 * zeros <= self.total:
+            return True
         # Blanks show that "not rated" has a spelling of its own. Without them, 0 would be far more common.
         has_blanks = np.isnan(self.numbers).sum() > zeros
         is_expected = 0 < zeros <= (1 + has_blanks) * low_marks >= (10 if has_blanks else 30)

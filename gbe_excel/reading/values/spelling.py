@@ -65,6 +65,7 @@ _KNOWN_STARTS = tuple(
 _ERROR = re.compile(r"#(div/0|name\?|null|num|ref|value|spill|calc|error)")
 _ALTERNATIVES = re.compile(r"/|(?<=\w) \(|\)$")
 _ADVICE = re.compile(r"(dont|do not|never) (ever )?(watch|see)\b")  # a verdict, unlike "didn't watch"
+_ELABORATED = re.compile(r"(\D+?)[!.] [^,;\d]+")  # with a comma, two boxes may have been ticked
 _LETTERS = re.compile(r"[a-z]+")
 _DIGIT = re.compile(r"\d")
 
@@ -93,6 +94,12 @@ def _says_not_rated(text: str) -> bool:
     return words[0] in vocabulary.DENIALS and 0 < len(rest) < 10 and rest[0] in vocabulary.SEEING_VERBS
 
 
+def step_word(text: str) -> str:
+    """The "loved it" of "Loved it! Would watch again"."""
+    text = plain(text)
+    return match[1] if (match := _ELABORATED.fullmatch(text)) else text
+
+
 def _number(match: re.Match[str]) -> float:
     return float(match["number"].replace(",", ".") + (match.groupdict().get("exponent") or ""))
 
@@ -100,7 +107,7 @@ def _number(match: re.Match[str]) -> float:
 def _meaning_of_text(text: str) -> Meaning:
     if text[:4].isalpha() and not text.startswith(_KNOWN_STARTS):
         return _TEXT
-    if text in vocabulary.SCALE_WORDS:
+    if step_word(text) in vocabulary.SCALE_WORDS:
         return Kind.WORD, math.nan, 0
     if match := _PLAIN.fullmatch(text):
         return Kind.NUMBER, _number(match), 0

@@ -1,0 +1,164 @@
+"""Traits of files that people publish: exports, joins, votes and panels."""
+
+from itertools import product
+
+import pytest
+
+from gbe_excel.options import Options
+from tests.reading.files import CRITICS, MOVIES, RATINGS, long, transposed, wide, with_column, write_book
+from tests.reading.test_dressed import is_reached
+from tests.reading.test_evidence import CIDERS, marks, offered
+
+MANY = [f"Film {letter}{letter.lower()}" for letter in "ABCDEFGHI"]
+LANDS = [f"{start}{end}" for start in ("Ash", "Elm", "Fir", "Oak") for end in ("land", "mark", "stan")]
+SAID = ["Hate it! Never again.", "Don't like it.", "It's okay", "Like it! Any time", "Love it! Play it now."]
+
+
+def grid(corner, down, across, low=1, high=5):
+    values = iter(marks(len(down) * len(across), low, high))
+    return [[corner, *across], *([name, *(next(values) for _ in across)] for name in down)]
+
+
+def listed(headers, down, across, low=1, high=5):
+    pairs = list(product(down, across))
+    return [headers, *([*pair, mark] for pair, mark in zip(pairs, marks(len(pairs), low, high), strict=True))]
+
+
+# Who is who.
+
+
+def test_a_name_of_something_unknown_does_not_make_it_the_critics(text):
+    rows = listed(["Juoman nimi", "Maistaja", "Rating"], CIDERS, ["Saku", "Riku", "Veeti", "Aatu", "Oona"])
+    assert {choice["columns"][0] for choice in offered(text.refusal(rows))} == {"Juoman nimi", "Maistaja"}
+
+
+@pytest.mark.parametrize("things", [CIDERS, ["75:25", "50:50", "25:75", "10:90"]])
+def test_numbered_subjects_are_the_critics(text, things):
+    ratings = text.read(listed(["Sujeto", "Mezcla", "Valor"], range(1, 13), things)).ratings
+    assert (len(ratings.critics), ratings.movies) == (12, things)
+
+
+def test_a_school_subject_is_what_is_rated(text):
+    subjects = ["Maths", "History", "Art"]
+    assert text.read(listed(["Student", "Subject", "Rating"], CRITICS, subjects)).ratings.movies == subjects
+
+
+def test_a_title_and_its_translation_are_one_persons_list(text):
+    titles = [f"{word} {land}" for word in range(10) for land in LANDS] + ["0 Ashland"]
+    rows = [[title, f"Tierra {title}", mark] for title, mark in zip(titles, marks(121, 1, 5), strict=True)]
+    ratings = text.read([["Title", "Title (Spanish)", "Rating"], *rows]).ratings
+    assert (ratings.critics, len(ratings.movies)) == (["ratings"], 120)
+
+
+def test_a_catalogue_id_keeps_apart_namesakes_of_one_year(files):
+    films = [(907, "Dune", 1984, 3), (12, "Dune", 2021, 5), (455, "Win", 2017, 2), (31, "Win", 2017, 4)]
+    films += [(50 + 7 * n % 9, title, 2000 + n, 3) for n, title in enumerate(MANY)]
+    assert len(files.read([["ID", "Title", "Year", "My Rating"], *films]).ratings) == 13
+
+
+def test_countries_that_vote_keep_their_names_and_those_without_points(text):
+    rows = grid("Country", LANDS * 2, MANY, 0, 5)
+    for number, row in enumerate(rows[1:]):
+        row[0], row[5] = f"{row[0]} {'NS'[number // 12]}", int(number == 3)
+    ratings = text.read(rows, layout="wide", scale=(0, 5)).ratings
+    assert (ratings.critics[0], ratings.movies) == ("Ashland N", MANY)
+
+
+def test_the_same_names_on_both_sides_are_no_scale_of_words(text):
+    names = [f"{land}{side}" for land in LANDS for side in "NS"]
+    rows = [[*row[:2], *row] for row in listed(["from", "to", "points"], names, names)]
+    rows[0][:2] = "giver", "taker"
+    expected = {(row[0], row[1]): row[4] for row in rows[1:]}
+    assert is_reached(expected, text.save(rows), Options(), 2)
+
+
+# Which cells are the ratings.
+
+
+def test_the_header_is_found_beside_an_index_and_an_average(text):
+    rows = with_column(transposed("Game"), None, range(4), at=0)
+    averages = [sum(given := list(filter(None, row[2:]))) / len(given) for row in rows[1:]]
+    rows = [row[:4] + row[-1:] for row in with_column(rows, "Average", averages)]
+    assert text.read(rows, ignore=["Average"]).ratings.critics == CRITICS[:2]
+
+
+@pytest.mark.parametrize(("header", "title"), [("Your name", "Your name"), (None, "Column F")])
+def test_a_column_in_the_midst_of_the_ratings_is_one_of_them(files, header, title):
+    rows = grid("Critic", CRITICS, [*MANY[:4], header, *MANY[5:]])
+    assert files.read(rows).ratings.movies[4] == title
+
+
+def test_one_member_may_give_half_stars(files):
+    rows = grid("Title", MANY, CRITICS[:5])
+    for row, mark in zip(rows[1:], [3.5, None, 4.5, 2, None, 1.5, 4, 3, 2.5], strict=True):
+        row[1] = mark
+    assert files.read(rows).ratings.critics == CRITICS[:5]
+
+
+def test_a_rating_beside_its_aspects_is_the_rating(files):
+    rows = with_column(with_column(long(), "Food rating", marks(24, 1, 5)), "Service rating", [2, 5, 3, 1, 4])
+    assert files.ratings(rows) == RATINGS
+
+
+def test_a_number_of_stars_is_a_rating_and_an_ok_among_replies_is_none(files):
+    rows = with_column(long(["IdUtente", "IdRistorante", "N_Stelle"]), "Risposta", ["ok", "Grazie", None])
+    assert files.ratings(rows) == RATINGS
+
+
+def test_rows_that_a_join_has_copied_need_no_question(files):
+    header, *rows = long(["User_ID", "Movie_ID", "Rating"])
+    copies = [[*row, 100 + 2 * CRITICS.index(row[0]) + copy] for row in rows for copy in range(2)]
+    assert files.ratings([[*header, "User_Preference_ID"], *copies]) == RATINGS
+
+
+def test_titles_and_ratings_by_turns_are_refused_in_any_spelling(files):
+    rows = [[name, MOVIES[n % 4], 1 + n % 5, MANY[n], 5 - n % 3] for n, name in enumerate(CRITICS)]
+    message = str(files.refusal([["Osoba", "Nazwa", "Ocena", "Nazwa.1", "Ocena.1"], *rows]))
+    assert "Each row names its own movies" in message
+
+
+def test_a_column_beside_the_criteria_is_asked_about(text):
+    headers = [f"{criterion}_{cider}" for cider in "ABC" for criterion in ("aroma", "overall")]
+    rows = grid("Taster", CRITICS, ["hungry", *headers])
+    assert text.settled(rows).ratings.movies == headers[1::2]
+    assert "hungry" in str(text.refusal(rows))
+
+
+def test_a_sheet_is_offered_with_its_direction(book):
+    sheets = {
+        "Stock": grid("Name", CIDERS, ["Crates", "Shelf"]),
+        "Tasting": grid("", CIDERS, ["Ko", "Lu", "Mo"]),
+    }
+    choices = offered(book.refusal(write_book(book.folder / "club.xlsx", sheets)))
+    assert {"sheet": "Tasting", "layout": "transposed"} in choices
+
+
+# What the cells say.
+
+
+def test_a_step_of_a_scale_may_go_on_in_a_second_sentence(files):
+    assert files.ratings(wide(lambda rating: SAID[rating - 1], "Haven't played yet")) == RATINGS
+
+
+def test_two_ticked_boxes_are_no_rating(files):
+    rows = wide(lambda rating: SAID[rating - 1])
+    rows[1][1] = f"{SAID[3]}, {SAID[2]}"
+    assert [problem.cells for problem in files.problems(rows)] == [("B2",)]
+
+
+@pytest.mark.parametrize(("lowest_other", "is_asked"), [(1, False), (4, True)])
+def test_a_rare_zero_in_a_list_is_a_rating_where_low_marks_are_given(text, lowest_other, is_asked):
+    rows = listed(["Judge", "Cider", "Score"], CRITICS, CIDERS, lowest_other, 10)
+    rows[5][2] = 0
+    if is_asked:
+        assert {"missing": ("0",)} in offered(text.refusal(rows))
+    else:
+        assert text.ratings(rows) == {(judge, cider): mark for judge, cider, mark in rows[1:]}
+
+
+def test_points_may_jump_from_ten_to_twelve(text):
+    rows = grid("Voter", [f"V{n}" for n in range(32)], MANY, 1, 11)
+    rows[1:] = [[12 if mark == 11 else mark for mark in row] for row in rows[1:]]
+    for row in rows[1::2]:
+        row[1] = 12
+    assert {"scale": (1, 12)} in offered(text.refusal(rows))
