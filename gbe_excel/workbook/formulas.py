@@ -56,8 +56,17 @@ def steps(points: str, values: Floats, scale: Scale) -> Live:
     )
 
 
+def _places(slots: int) -> int:
+    return int(10 ** len(str(slots)))
+
+
+def number_in(key: str, slots: int) -> str:
+    """The number that a `sort_key` was made from. Unlike MATCH, this runs on several cores in LibreOffice."""
+    return f"MOD(-{key},{_places(slots)})"
+
+
 def sort_key(whole: Live, number: str, slots: int) -> Live:
     """Never ties and is never 0: it orders by a whole number from 0 up, and then by the earlier position."""
-    places = 10 ** len(str(slots))
+    places = _places(slots)
     numbers: Codes = np.arange(1, len(whole.value) + 1)
     return Live(f"({whole.formula}+1)*{places}-{number}", (whole.value + 1) * places - numbers)

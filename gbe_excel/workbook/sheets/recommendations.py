@@ -50,7 +50,8 @@ def write(sheet: Sheet, workings: Workings) -> None:
     _mark_few(sheet, who["rated"])
     desk, movies = workings.desk, content.movies
     flagged = _count(workings, movies)
-    counts = Live(desk.column(movies, "Rated, as shown", flagged).ref, flagged.value)
+    sheet.book.define("movie_shown_by_no", desk.column(movies, "Rated, as shown", flagged))
+    counts = Live("movie_shown_by_no", flagged.value)
     for place, pick in enumerate(workings.picks.places, 1):
         sheet.put(pick.table.header.cell(-1), f"Pick {place}", theme.CAPTION | theme.LEFT)
         pixels += sheet.table(pick.table, _pick_columns(sheet, workings, pick, counts, is_first=place == 1))
@@ -74,7 +75,7 @@ def _count(workings: Workings, side: Side) -> Live:
     is_few = counts < workings.content.settings.few_below
     shown: Objects = counts.astype(object)
     shown[is_few] = [f"{few}{FEW}" for few in counts[is_few].tolist()]
-    formula = formulas.unless_empty(count, f'IF({formulas.is_few(count)},{count}&"{FEW}",{count})')
+    formula = f'IF({formulas.is_few(count)},{count}&"{FEW}",{count})'  # empty text is above any number
     return Live(formula, shown if is_few.any() else counts)
 
 
@@ -86,10 +87,7 @@ def _pick_columns(
     sheet: Sheet, workings: Workings, pick: Pick, counts: Live, is_first: bool
 ) -> dict[str, Column]:
     content, number, is_picked = workings.content, pick.number.there, pick.movies != NO_MOVIE
-    titles, title = (
-        np.where(is_picked, content.movies.names[pick.movies], ""),
-        formulas.unless_empty(number, pick.title),
-    )
+    titles, title = np.where(is_picked, content.movies.names[pick.movies], ""), pick.if_any(pick.title)
     if is_first:
         too_few = joined("The rest have under ", counted(content.setting("fewest_to_recommend")))
         has_rated_all = content.critics.counts[~is_picked] == len(content.movies)
@@ -97,15 +95,15 @@ def _pick_columns(
         rated = workings.shape.biases["critic"]["rated"].there
         otherwise = workings.desk.figure("Why no pick", too_few).formula
         why = f'IF({rated}=movie_count,"{RATED_EVERYTHING}",{otherwise})'
-        title = f'IF({number}="",{formulas.unless_empty(rated, why)},{pick.title})'
+        title = pick.if_any(pick.title, formulas.unless_empty(rated, why))
     look = sheet.name_look(set(titles), WIDEST_TITLE, WIDEST_TITLE if is_first else 130)
-    estimate = formulas.unless_empty(number, pick.estimate.formula)
+    estimate = pick.if_any(pick.estimate.formula)
     return {
         "movie": Column(content.say("{Movie}"), title, titles, *look),
         "estimate": Column("Estimate", estimate, pick.estimate.value, theme.SCORE | theme.BOLD, 76),
         "rated": Column(
             "Its ratings",
-            formulas.unless_empty(number, f"INDEX({counts.formula},{number})"),
+            pick.if_any(f"INDEX({counts.formula},{number})"),
             np.where(is_picked, counts.value[pick.movies], np.nan),
             COUNT | theme.MUTED,
             68,

@@ -15,13 +15,16 @@ from gbe_excel.workbook.shapes.shape import UNDO, Shape
 
 @dataclass(frozen=True)
 class Pick:
-    """One place in every critic's list. Its formulas hold where `number` is not empty."""
+    """One place in every critic's list. Its `number` is 0 where there is no pick."""
 
     table: Table  # on Recommendations
     movies: Codes
     number: Area
     title: str
     estimate: Live
+
+    def if_any(self, formula: str, otherwise: str = '""') -> str:
+        return f"IF({self.number.there}=0,{otherwise},{formula})"
 
 
 class Picks:
@@ -30,15 +33,15 @@ class Picks:
         self.who = table = Table(
             Area(content.title("recommendations"), 4, 0), ("critic", "rated"), shape.slots["critic"]
         )
-        names, biases = (desk.copy(content.movies, key).ref for key in ("name", "bias"))
+        names, biases = (desk.by_number(content.movies, key) for key in ("name", "bias"))
         choose = self._choosing() if shape.follows_edits else ""
         self.places = []
         for place, movies in enumerate(
             content.model.top_picks(shape.top, content.settings.fewest_to_recommend).T, 1
         ):
             table, is_picked = table.beside(("movie", "estimate", "rated"), gap=0), movies != NO_MOVIE
-            chosen = Live(choose.replace("\0", str(place)), np.where(is_picked, movies + 1, np.nan))
-            number = desk.column(content.critics, f"Pick {place}: no.", chosen)
+            chosen = Live(choose.replace("\0", str(place)), np.where(is_picked, movies + 1, 0))
+            number = desk.column(content.critics, f"Pick {place}: no.", chosen, 0)
             raw = content.model.estimate(content.critics.numbers - 1, movies)
             estimate = Live(
                 formulas.estimate(shape.biases["critic"]["bias"].there, f"INDEX({biases},{number.there})"),
@@ -66,23 +69,22 @@ class Picks:
         )
         # SUMPRODUCT spares an array formula, which takes LibreOffice several times as long to open.
         best = f'SUMPRODUCT(LARGE(({shape.ratings.first_row}="")*{offered.local},\0))'
-        return formulas.unless_empty(
-            shape.biases["critic"]["name"].there, f'IFERROR(MATCH({best},{keys.local},0),"")'
-        )
+        critic = desk.copy(content.critics, "number").here
+        return f"IF({critic}=0,0,IFERROR({formulas.number_in(best, shape.slots['movie'])},0))"
 
     def check(self) -> Check:
-        content, critics = self._shape.content, self._shape.biases["critic"]["name"]
-        counts = []
+        content, critics = self._shape.content, self._shape.biases["critic"]
+        bias, counts = self._desk.copy(content.critics, "bias").here, []
         for place, pick in enumerate(self.places, 1):
             title, estimate = pick.table["movie"].there, pick.table["estimate"].there
-            differs = f"({title}<>{pick.title})+({estimate}<>{pick.estimate.formula})".replace(
-                pick.number.prefix, ""
-            )
-            # Without a first pick, its cell says why.
-            stray = f'--({estimate}<>"")' if place == 1 else f'--({title}&{estimate}<>"")'
-            formula = f'IF({pick.number.here}="",{stray},{differs})'
-            if place == 1:
-                formula += f"+({self.who['critic'].there}<>{critics.there})"
+            again = pick.if_any(pick.estimate.formula.replace(critics["bias"].there, bias))
+            formula = f"({estimate}<>{again})+"
+            if place == 1:  # without a first pick, its cell says why
+                formula += pick.if_any(f"{title}<>{pick.title}", "0")
+                formula += f"+({self.who['critic'].there}<>{critics['name'].there})"
+            else:
+                formula += f"({title}<>{pick.if_any(pick.title)})"
+            formula = formula.replace(pick.number.prefix, "")
             flags = Live(formula, np.zeros(len(content.critics)))
             counts.append(self._desk.column(content.critics, f"Pick {place} typed over", flags, 0))
         every = counts[0].sized(counts[0].height, len(counts))
