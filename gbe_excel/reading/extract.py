@@ -11,7 +11,7 @@ from gbe_excel.core.provenance import Note
 from gbe_excel.core.ratings import Codes, Floats, Ratings
 from gbe_excel.errors import Choice, Problem
 from gbe_excel.reading.identity import NOBODY, Named, filled_down, identify, moments
-from gbe_excel.reading.lines import pick
+from gbe_excel.reading.lines import NO_NAME, pick
 from gbe_excel.reading.names import joined_texts, misspellings, private_among, same_name_key, settle, tidy
 from gbe_excel.reading.plan import Plan
 from gbe_excel.reading.sources.cells import Cells, address, column_letters
@@ -20,7 +20,6 @@ from gbe_excel.reading.values.spelling import Kind
 from gbe_excel.reading.wording import MOST_NAMED, listed, notes_of_a_kind, quoted
 
 PairAt = Callable[[int, int], tuple[str, str]]  # the critic and movie of a cell of ratings
-_NO_NAME = "(no name)"
 
 
 class _Side(NamedTuple):
@@ -180,7 +179,7 @@ def _long(cells: Cells, plan: Plan, given: Floats, owner: str, found: Extracted)
     if len(nameless := np.flatnonzero(is_rated & (critics.codes == NOBODY))):
         critics.codes[nameless] = len(critics.names)
         critics = critics._replace(
-            names=[*critics.names, _NO_NAME], first_rows=np.append(critics.first_rows, nameless[0])
+            names=[*critics.names, NO_NAME], first_rows=np.append(critics.first_rows, nameless[0])
         )
         text = f"Ratings without a name ({len(nameless):,} in all) count as those of one {nouns.critic.one}."
         found.notes.append(Note("No name", text, address(plan.rows[nameless[0]], critic_column), True))

@@ -179,7 +179,8 @@ def test_the_same_criteria_for_each_thing_are_a_question(files):
     headers = [f"{cider} - {criterion}" for cider in CIDERS[:3] for criterion in ("Acidity", "Liking")]
     values = iter(marks(6 * len(CRITICS), 1, 5))
     rows = [["Taster", *headers], *([name, *(next(values) for _ in headers)] for name in CRITICS)]
-    assert {"ignore": tuple(headers[::2]), "include": tuple(headers[1::2])} in offered(files.refusal(rows))
+    only = {"layout": "wide", "ignore": tuple(headers[::2]), "include": tuple(headers[1::2])}
+    assert only in offered(files.refusal(rows))
     assert len(files.ratings(rows, ignore=headers[::2])) == 3 * len(CRITICS)
     assert len(files.ratings(rows, include=headers)) == 6 * len(CRITICS)
 

@@ -5,7 +5,17 @@ from itertools import product
 import pytest
 
 from gbe_excel.options import Options
-from tests.reading.files import CRITICS, MOVIES, RATINGS, long, transposed, wide, with_column, write_book
+from tests.reading.files import (
+    CRITICS,
+    MOVIES,
+    RATINGS,
+    long,
+    ratings_of,
+    transposed,
+    wide,
+    with_column,
+    write_book,
+)
 from tests.reading.test_dressed import is_reached
 from tests.reading.test_evidence import CIDERS, marks, offered
 
@@ -72,6 +82,13 @@ def test_the_same_names_on_both_sides_are_no_scale_of_words(text):
     assert is_reached(expected, text.save(rows), Options(), 2)
 
 
+def test_many_ratings_without_a_name_are_asked_about(files):
+    rows = [*long(), *([None, title, 3] for title in MANY)]
+    without, pooled = files.answers(rows)
+    assert ratings_of(without) == RATINGS
+    assert ratings_of(pooled) == RATINGS | {("(no name)", title): 3 for title in MANY}
+
+
 # Which cells are the ratings.
 
 
@@ -117,6 +134,23 @@ def test_titles_and_ratings_by_turns_are_refused_in_any_spelling(files):
     assert "Each row names its own movies" in message
 
 
+def test_titles_and_ratings_by_turns_need_no_header_to_be_refused(files):
+    rows = [
+        [name, *(x for k in range(4) for x in (MANY[(n + k) % 9], 1 + n * k % 5))]
+        for n, name in enumerate(CRITICS)
+    ]
+    assert "Each row names its own movies" in str(files.refusal(rows))
+
+
+def test_a_comment_before_each_rating_is_no_title(files):
+    rows = wide()
+    for place in range(4, 0, -1):
+        rows = with_column(
+            rows, f"Comment {place}", ["Too long", None, f"Seen {place} times", None], at=place
+        )
+    assert files.ratings(rows) == RATINGS
+
+
 def test_a_column_beside_the_criteria_is_asked_about(text):
     headers = [f"{criterion}_{cider}" for cider in "ABC" for criterion in ("aroma", "overall")]
     rows = grid("Taster", CRITICS, ["hungry", *headers])
@@ -154,6 +188,12 @@ def test_a_rare_zero_in_a_list_is_a_rating_where_low_marks_are_given(text, lowes
         assert {"missing": ("0",)} in offered(text.refusal(rows))
     else:
         assert text.ratings(rows) == {(judge, cider): mark for judge, cider, mark in rows[1:]}
+
+
+def test_means_of_twelve_are_asked_about_though_many_are_round(text):
+    means = [[5, 3.92, 4.25, 4.58, 4.5][mark % 5] for mark in range(24)]
+    rows = [[*row[:2], mean] for row, mean in zip(long()[1:], means, strict=True)]
+    assert "as averages" in str(text.refusal([long()[0], *rows]))
 
 
 def test_points_may_jump_from_ten_to_twelve(text):

@@ -104,7 +104,10 @@ class Grid:
 
     def _which_criterion(self, criteria: list[list[Column]]) -> Problem:
         columns = [column for column in self.rated if any(column in block for block in criteria)]
-        choices = [Choice(f"Only {_shown(block)}", self._only(block)) for block in criteria[:12]]
+        layout = {} if self.layouts[1:] else {"layout": self.layouts[0]}
+        choices = [
+            Choice(f"Only {_shown(block)}", {**layout, **self._only(block)}) for block in criteria[:12]
+        ]
         choices.append(Choice("Each of these columns counts by itself", {"include": self._keys(columns)}))
         message = "Each thing was rated on several criteria. Which is the rating?"
         return Problem(message, self.table.header_cells(*columns[:MOST_NAMED]), tuple(choices))

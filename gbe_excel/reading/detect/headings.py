@@ -120,7 +120,8 @@ def _topic(ordered: list[str]) -> Topic:
     words = set(ordered)
     is_critic, is_movie = bool(words & v.CRITIC_WORDS), bool(words & v.MOVIE_WORDS)
     is_name, is_rating = bool(words & v.NAME_WORDS), bool(words & v.RATING_WORDS)
-    if len(words - {"n", "number", "num", "no", "of"}) == 1 and words & v.STAR_WORDS:
+    is_stars = len(words - {"n", "number", "num", "no", "of"}) == 1 and words & v.STAR_WORDS
+    if is_stars or ordered in (["rating", "number"], ["rating", "num"]):
         return Topic.RATING
     is_number_of = len(words) > 1 and ordered[0] in ("number", "num", "no")
     if (words - {"overall", "scale"} if is_rating else words) & v.SUMMARY_WORDS or is_number_of:

@@ -16,13 +16,15 @@ from gbe_excel.reading.detect.keys import Keys
 from gbe_excel.reading.detect.profile import Column, parts_of, usual_top
 from gbe_excel.reading.detect.table import IGNORED, Table
 from gbe_excel.reading.detect.worked_out import WORKED_OUT
+from gbe_excel.reading.lines import NO_NAME, pick
 from gbe_excel.reading.plan import NO_RATINGS, NameColumns, NoRatingsError, Plan, Skip
 from gbe_excel.reading.values.scale import stated_in
-from gbe_excel.reading.values.spelling import CellCodes
-from gbe_excel.reading.wording import a, some_of
+from gbe_excel.reading.values.spelling import CellCodes, is_rating
+from gbe_excel.reading.wording import MOST_NAMED, a, some_of
 
 _NAMES_AT_EACH_END = 300
 _MANY_REPEATS = 0.15
+_MANY_NAMELESS = 5
 
 
 class Long(NamedTuple):
@@ -103,7 +105,28 @@ def plan_long(table: Table, keys: Keys, long: Long) -> Plan:
         out_of=_out_of(long.scores[0], table) if len(long.scores) == 1 else 0,
         nouns=nouns,
     )
-    return replace(plan, value_questions=tuple(_repeats_question(table, keys, long, dates is not None)))
+    questions = (*_nameless_question(table, long, plan), *_repeats_question(table, keys, long, bool(dates)))
+    return replace(plan, value_questions=questions)
+
+
+def _nameless_question(table: Table, long: Long, plan: Plan) -> Iterator[Problem]:
+    """A few ratings without a name are a slip. Many may be of one person, or each of another."""
+    if plan.fills_down or not long.critic or NO_NAME in table.options.include:
+        return
+    names, marks = (
+        pick(table.body, plan.rows, [c.number for c in side]) for side in (long.critic, long.scores)
+    )
+    rows = np.flatnonzero(~names.codes.any(axis=1))
+    rows = rows[is_rating(marks.take(rows).kinds).all(axis=1)]
+    if len(rows) >= _MANY_NAMELESS:
+        cells, noun = tuple(names.address(row, 0) for row in rows[:MOST_NAMED]), plan.nouns.critic.one
+        choices = (
+            Choice("Leave them out", {"ignore": (NO_NAME,)}),
+            Choice(f"They are all of one {noun}", {"include": (NO_NAME,)}),
+        )
+        yield Problem(
+            f"{len(rows):,} ratings name no {noun}, as in {cells[0]}. Do they count?", cells, choices
+        )
 
 
 def _out_of(score: Column, table: Table) -> float:

@@ -74,16 +74,14 @@ def refuse_tally(table: Table) -> None:
 
 
 def refuse_own_titles(table: Table) -> None:
-    """Title, rating, title, rating …"""
-    titles = [
-        title
-        for title, rating in pairwise(table.columns)
-        if title.heading.topic is Topic.MOVIE and title.is_text
-        if rating.heading.topic is Topic.RATING and rating.is_rated
-    ]
-    if len(titles) > 1 and not (table.options.layout or table.options.columns):
+    """Title, rating, title, rating … Unlike comments, titles are never missing, and recur across columns."""
+    pairs = [(one, other) for one, other in pairwise(table.columns) if one.is_text and other.is_rated]
+    headed = [t for t, r in pairs if t.heading.topic is Topic.MOVIE and r.heading.topic is Topic.RATING]
+    alike = [t for t, r in pairs if t.shared and t.filled >= r.filled and t.distinct > 0.6 * t.filled > 2]
+    titles = headed if len(headed) > 1 else alike if len(alike) > max(2, len(pairs) / 2) else []
+    if titles and not (table.options.layout or table.options.columns):
         raise NoRatingsError(
-            f"Each row names its own movies, as in {quoted(titles[0].header)}, so a column is not one movie. "
+            f"Each row names its own movies, as in {titles[0].name}, so a column is not one movie. "
             f"{ONE_A_ROW}"
         )
 

@@ -166,8 +166,8 @@ class ScaleEvidence:
             return f"The numbers run from {self.distinct[0]:g} to {self.distinct[-1]:g}, as differences do."
         if is_stated or self.parts > 1:
             return ""
-        if 2 * self.uses(is_computed(self.said.numbers)) > self.total and not self.said.out_of.any():
-            return "Most numbers have several decimals, as averages, estimates and measurements do."
+        if 3 * self.uses(is_computed(self.said.numbers)) > self.total and not self.said.out_of.any():
+            return "Many numbers have several decimals, as averages, estimates and measurements do."
         is_one_critic = np.ptp(self.owners[0]) == 0 and not self.is_own
         if is_one_critic and 2 * self.uses(self.said.numbers * 4 % 1 > 0) > self.total > 5:
             return "By their decimals, these may be averages of many votes rather than one person's ratings."
