@@ -48,6 +48,11 @@ def test_numbered_subjects_are_the_critics(text, things):
     assert (len(ratings.critics), ratings.movies) == (12, things)
 
 
+def test_mixtures_that_look_like_times_are_not_taken_for_critics(text):
+    rows = listed(["Koehenkilo", "Seos", "Arvo"], range(1, 13), ["75:25", "50:50", "25:75", "10:90"])
+    assert {choice["columns"][0] for choice in offered(text.refusal(rows))} == {"Koehenkilo", "Seos"}
+
+
 def test_a_school_subject_is_what_is_rated(text):
     subjects = ["Maths", "History", "Art"]
     assert text.read(listed(["Student", "Subject", "Rating"], CRITICS, subjects)).ratings.movies == subjects
@@ -103,6 +108,18 @@ def test_the_header_is_found_beside_an_index_and_an_average(text):
 def test_a_column_in_the_midst_of_the_ratings_is_one_of_them(files, header, title):
     rows = grid("Critic", CRITICS, [*MANY[:4], header, *MANY[5:]])
     assert files.read(rows).ratings.movies[4] == title
+
+
+def test_a_status_of_read_marks_no_row_of_totals(files):
+    rows = with_column(grid("Book", MANY, CRITICS[:4]), "Stand", ["Read"], at=1)
+    rows = with_column([*rows, ["Next one", "Planned", *[None] * 4]], "Sivut", [320, 415, 198, 260])
+    assert files.read(rows).ratings.critics == CRITICS[:4]
+
+
+def test_sums_of_money_are_no_ratings_though_some_are_zero(files):
+    assert (
+        files.ratings(with_column(wide(), "Kulut", [9500, 0, 800, 12_000, 0, 30_000, 7000, 450])) == RATINGS
+    )
 
 
 def test_one_member_may_give_half_stars(files):

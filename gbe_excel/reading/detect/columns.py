@@ -96,6 +96,7 @@ def _is_id(column: Column, usual: Usual) -> bool:
 def _is_far_off_scale(column: Column, usual: Usual) -> bool:
     is_large = 2 * column.numbers > column.filled and abs(column.middle) > max(10, usual.top)
     is_unrelated = column.low > usual.top or column.high < 0 or column.heading.topic is not Topic.NONE
+    is_unrelated |= abs(column.middle) > 10 * usual.top  # though 0 may stand for "unknown"
     return is_large and is_unrelated and (column.filled > 2 or column.filled == column.rows)
 
 

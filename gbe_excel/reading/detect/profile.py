@@ -138,14 +138,17 @@ def _sample(body: Cells) -> Cells:
         unseen = body.codes[:, ~body.codes[sorted(rows)].any(axis=0)]  # a sparse column must not seem empty
         return body.take(sorted(rows.union((unseen != 0).argmax(axis=0).tolist()[:_SAMPLE_ROWS])))
     ends = {*range(len(body))[:3], *range(len(body))[-_LAST_ROWS:]}
-    totals = [row for row in ends if _is_labelled_summary(body.take([row], slice(20)))]
+    totals = [row for row in ends if _is_labelled_summary(body.take(columns=slice(20)), row)]
     return body.take(np.delete(np.arange(len(body)), totals)) if 0 < len(totals) < len(body) else body
 
 
-def _is_labelled_summary(row: Cells) -> bool:
-    texts = np.flatnonzero((row.kinds[0] == Kind.TEXT) | (row.kinds[0] == Kind.WORD))
-    is_among_words = np.count_nonzero(row.kinds == Kind.WORD) > 1
-    return not is_among_words and any(heading(row.text(0, column)).is_summary for column in texts)
+def _is_labelled_summary(body: Cells, row: int) -> bool:
+    """Unlike a status such as "Read", the label hardly recurs."""
+    kinds = body.take([row]).kinds[0]
+    is_rare = (body.codes == body.codes[row]).sum(axis=0) <= max(2, len(body) / 4)
+    texts = np.flatnonzero(is_rare & ((kinds == Kind.TEXT) | (kinds == Kind.WORD)))
+    is_among_words = np.count_nonzero(kinds == Kind.WORD) > 1
+    return not is_among_words and any(heading(body.text(row, column)).is_summary for column in texts)
 
 
 def shared_words(cells: Cells) -> Flags:

@@ -134,6 +134,7 @@ def _is_told(keys: Keys, first: Column, second: Column) -> bool:
     """Which of the two holds the critics."""
     are_ids = all(any(map(str.isdigit, text)) for column in (first, second) for text in column.examples)
     is_usual = (are_ids and not keys.is_headed) or look_as_usual(first.examples, second.examples)
+    is_usual &= not second.is_dates
     sides = {side_of(column) for column in (first, second)}
     # A thing has a name too, so "Name" settles it only beside a header that says more.
     is_said = any(side_of(c) and c.heading.topic is not Topic.NAME for c in (first, second))
