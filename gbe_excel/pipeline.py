@@ -147,8 +147,9 @@ def fit(source: Sources, method: str, options: Options) -> tuple[Model, Provenan
 
     reading, like = _read(source, options)
     settings = settling.settings(reading, like, options)
-    provenance = settling.provenance(reading, like, options, settings)
     model = fit_method(reading.ratings, method, (settings.critic_damping, settings.movie_damping))
+    ranking = model.ranked(settings.harshness_damping, settings.fewest_to_recommend)
+    provenance = settling.provenance(reading, like, options, ranking)
     _inform(model, settings, provenance)
     return model, provenance
 
@@ -206,8 +207,9 @@ def _content(reading: Reading, like: Saved | None, options: Options, host: Host 
     from gbe_excel.workbook.content import Content
 
     settings = settling.settings(reading, like, options)
-    provenance = settling.provenance(reading, like, options, settings)
     model = Baseline(reading.ratings, settings.critic_damping, settings.movie_damping)
+    ranking = model.ranked(settings.harshness_damping, settings.fewest_to_recommend)
+    provenance = settling.provenance(reading, like, options, ranking)
     _inform(model, settings, provenance)
     is_linked = host is not None and provenance.whole_sheet is not None
     link_sheet = next(iter(provenance.stacked_sheets), provenance.sheet) if is_linked else None

@@ -51,12 +51,11 @@ def example(reading: Reading, like: Saved | None, options: Options, model: Model
     return (model.critic_code(pair[0]), model.movie_code(pair[1])) if pair else ratings.first_blank()
 
 
-def provenance(reading: Reading, like: Saved | None, options: Options, chosen: stored.Settings) -> Provenance:
+def provenance(reading: Reading, like: Saved | None, options: Options, ranking: Ranking) -> Provenance:
     """The reader's, with the notes that only the settings give rise to."""
     notes = list(reading.provenance.notes)
     if like:
         notes += [Note("Setting", "Answers and settings were taken from an earlier result."), *like.notes]
-    ranking = Ranking(reading.ratings, chosen.harshness_damping, chosen.fewest_to_recommend)
     if warning := ranking.groups_warning(reading.provenance.nouns):
         notes.insert(0, Note("Separate groups", warning, matters=True))
     found = replace(reading.provenance, notes=tuple(notes))

@@ -32,6 +32,7 @@ class Model:
         self.fewest: float = usual_fewest(ratings)  # a movie with fewer ratings is neither picked nor placed
         self.harshness_damping = HARSHNESS_DAMPING
         self.notes: list[str] = []  # what the reader assumed
+        self._rankings: dict[tuple[float, float], Ranking] = {}  # the latest, by its settings
 
     def __repr__(self) -> str:
         ratings = self.ratings
@@ -127,7 +128,13 @@ class Model:
         The columns are place, movie, score, average, ratings, spread and margin (95%). Movies with under
         `fewest` ratings come last, with no place.
         """
-        return Ranking(self.ratings, self.harshness_damping, self.fewest).frame()
+        return self.ranked(self.harshness_damping, self.fewest).frame()
+
+    def ranked(self, harshness_damping: float, fewest: float) -> Ranking:
+        settings = harshness_damping, fewest
+        if settings not in self._rankings:
+            self._rankings = {settings: Ranking(self.ratings, *settings)}
+        return self._rankings[settings]
 
     def picks_of(self, critics: Codes, n: int, fewest: float) -> Codes:
         """The rows of `top_picks` for some critics only."""

@@ -9,7 +9,6 @@ import numpy as np
 
 from gbe_excel.core.numerals import as_displayed
 from gbe_excel.models.picks import NO_MOVIE
-from gbe_excel.models.ranking import Ranking
 
 if TYPE_CHECKING:
     from gbe_excel.pipeline import Report
@@ -79,7 +78,7 @@ def _pick(report: Report, critic: int, movie: int) -> tuple[str, ...]:
 
 def _ranking(report: Report, most: int, *remarks: str) -> Digest:
     ratings, nouns, settings = report.model.ratings, report.provenance.nouns, report.settings
-    ranking = Ranking(ratings, settings.harshness_damping, settings.fewest_to_recommend)
+    ranking = report.model.ranked(settings.harshness_damping, settings.fewest_to_recommend)
     figures = {"Score": ranking.score, "Margin": ranking.margin, "Average": ranking.average}
     if np.isnan(ranking.margin).all():
         del figures["Margin"]

@@ -73,7 +73,7 @@ def identify(cells: Cells, plan: Plan, side: NameColumns, noun: Noun, *, is_secr
     usual = by_use[np.unique(codes[by_use], return_index=True)[1]]
     respelled = [
         (spelling, usual[codes[spelling]])
-        for spelling in np.setdiff1d(by_use, usual).tolist()
+        for spelling in np.sort(np.setdiff1d(by_use, usual, assume_unique=True)).tolist()
         if not (is_secret or texts[spelling] == texts[usual[codes[spelling]]] or is_private(texts[spelling]))
     ]
     notes = (

@@ -93,9 +93,9 @@ class Content:
     def taste_model(self) -> Personalized | None:
         return self.personalized if self.personalized and self.personalized.has_taste else None
 
-    @cached_property
+    @property
     def ranking(self) -> Ranking:
-        return Ranking(self.ratings, self.settings.harshness_damping, self.settings.fewest_to_recommend)
+        return self.model.ranked(self.settings.harshness_damping, self.settings.fewest_to_recommend)
 
     @cached_property
     def critics(self) -> Side:
