@@ -14,9 +14,26 @@ from gbe_excel.errors import REPEATABLE, InputError
 LAYOUTS = ("wide", "transposed", "long", "ask")
 REPEATS = ("newest", "last", "first", "average")
 NO_COLUMN = "-"  # in `columns` and `names`
-ANY_COLUMN = "?"  # as the rating in `columns`
+ANY_COLUMN = "?"  # in `columns`
 MOST_PICKS = 50
 LARGEST_NUMBER = 1e9  # of a rating or a setting
+ENCODINGS = {
+    "Western European": "cp1252",
+    "Western European, from DOS": "cp850",
+    "Western European, from an old Mac": "mac-roman",
+    "Central European": "cp1250",
+    "Cyrillic": "cp1251",
+    "Greek": "cp1253",
+    "Turkish": "cp1254",
+    "Hebrew": "cp1255",
+    "Arabic": "cp1256",
+    "Baltic": "cp1257",
+    "Thai": "cp874",
+    "Japanese": "cp932",
+    "Korean": "cp949",
+    "Chinese, simplified": "gb18030",
+    "Chinese, traditional": "cp950",
+}
 
 FilePath = str | os.PathLike[str]
 
@@ -49,7 +66,8 @@ class Options:
     columns: Sequence[str] | None = _option(
         None,
         'a long table\'s columns, by header or letter; "A+B" joins names or adds up ratings; '
-        "a critic of - is the file's owner; a rating of ? lists them all",
+        "a critic of - is the file's owner; ? lists the candidates",
+        action="extend",
         nargs=3,
         metavar=("CRITIC", "MOVIE", "RATING"),
     )
@@ -158,6 +176,8 @@ class Options:
         merged = dict(answer)
         for name in REPEATABLE:
             merged[name] = tuple(dict.fromkeys([*getattr(self, name), *answer.get(name, ())]))
+        if self.columns and answer.get("columns"):
+            merged["columns"] = (*self.columns, *answer["columns"])
         merged["word"] = {**self.word, **answer.get("word", {})}
         return replace(self, **merged)
 
@@ -175,6 +195,10 @@ def _checked(name: str, given: Any, argument: Mapping[str, Any]) -> object:
     if name in REPEATABLE or "nargs" in argument:
         is_one = isinstance(given, str | bytes | Mapping) or not isinstance(given, Iterable)
         items = [given] if is_one else list(given)
+        while name == "columns" and len(items) > 5:  # given again, it wins wherever it names a column
+            items[:6] = [
+                old if new == ANY_COLUMN else new for old, new in zip(items[:3], items[3:6], strict=True)
+            ]
         need(len(items) == argument.get("nargs", len(items)), f"{argument.get('nargs')} values")
         need(all(isinstance(item, str | Real) for item in items), "texts or numbers")
         return tuple(_number(name, item) if "type" in argument else str(item) for item in items)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from gbe_excel.errors import InputError, Problem
-from gbe_excel.options import Options
+from gbe_excel.options import ANY_COLUMN, Options
 from gbe_excel.terminal import BOLD, say, say_wrapped
 
 _STOP, _NOT_RATED = "q", "-"
@@ -28,7 +28,8 @@ def answered(options: Options, problems: Sequence[Problem], source: str) -> Opti
             for answer in _answers(problem):
                 changed = changed.answered(answer)
             say()
-            if changed.sheet != options.sheet or changed.layout == "ask":
+            is_picking = not options.columns and ANY_COLUMN in (changed.columns or ())
+            if changed.sheet != options.sheet or changed.layout == "ask" or is_picking:
                 break  # the other questions were about a reading that is now given up
     except EOFError:
         say()

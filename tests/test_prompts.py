@@ -15,7 +15,7 @@ from pathlib import Path
 import pytest
 
 from gbe_excel import cli
-from tests.reading.files import csv_text, wide, with_cell
+from tests.reading.files import csv_text, long, wide, with_cell
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
 
@@ -93,6 +93,20 @@ def test_an_answer_finishes_the_run_and_the_printed_command_repeats_it(zeros, ca
     assert (name, arguments) == ("gbe-excel", [str(zeros), "--missing", "0", "--baseline-only"])
     assert cli.main([*arguments, "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["ratings"] == 24
+
+
+def test_the_three_columns_are_picked_one_by_one(tmp_path):
+    rows = [
+        ["Laji", "Kuka", "Arvo"],
+        *([f"{len(movie)}.{ord(movie[0])}5", critic, mark] for critic, movie, mark in long()[1:]),
+    ]
+    (tmp_path / "places.csv").write_text(csv_text(rows))
+    with terminal(tmp_path / "places.csv", "--dry-run") as user:
+        for wanted in ("Each row holds one rating", '"Kuka"', '"Laji"', '"Arvo"'):
+            user.type(re.search(rf"(\d)\) {wanted}", user.read(PROMPT))[1])
+        shown = user.read()
+    assert "8 critics × 4 movies, 24 ratings" in shown
+    assert shown.endswith(" --columns Kuka Laji Arvo --baseline-only\n")
 
 
 def test_unknown_words_are_asked_one_by_one(tmp_path):

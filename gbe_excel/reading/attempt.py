@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from gbe_excel.errors import Choice, InputError, Problem
-from gbe_excel.options import Options
+from gbe_excel.options import ANY_COLUMN, Options
 from gbe_excel.reading.combine import combined
 from gbe_excel.reading.opened import Opened
 from gbe_excel.reading.parts import Part, read_parts, which_sheet
@@ -15,6 +15,7 @@ from gbe_excel.reading.wording import counted, quoted
 
 _CHANGE_NO_COUNT = {"scale", "reverse", "rescale", "repeats"}
 _ASK = {"layout": "ask"}
+_PICK = {"columns": (ANY_COLUMN,) * 3}
 _ADD_UP = {"ignore", "include", "missing", "word"}
 _MOST_CELLS_TRIED = 20_000_000  # over all choices of a question
 
@@ -69,7 +70,8 @@ class Attempt:
         for part, problem in problems:
             problem = _about(self.place(part), problem)
             names = frozenset(name for choice in problem.choices for name in choice.options)
-            key = repr(problem.choices or problem.message) if names <= _ADD_UP else "scale" in names or names
+            is_additive = names <= _ADD_UP or ANY_COLUMN in (self.options.columns or ())
+            key = repr(problem.choices or problem.message) if is_additive else "scale" in names or names
             found.setdefault(key, problem)
         return list(found.values())
 
@@ -100,20 +102,24 @@ class Attempt:
         is_in_doubt = self.layout_questions or is_unlike or len(self.faults) > 1
         is_draft = self.faults and len(part.found.ratings) < 10
         sheets = which_sheet("", part.other_sheets).choices if is_in_doubt or is_draft else ()
-        other = Choice("The table is to be read in another way", _ASK)
-        return [*sheets, *[other] * bool(is_in_doubt or len(part.plan.skipped_columns) > 1)]
+        others = [Choice("The table is to be read in another way", _ASK)]
+        if part.plan.layout == "long" or part.plan.skipped_columns:
+            others.append(Choice("Each row holds one rating, and I will pick its columns", _PICK))
+        return [*sheets, *others * bool(is_in_doubt or len(part.plan.skipped_columns) > 1)]
 
     def _next_choices(self, taken: Choice) -> tuple[Choice, ...]:
         """The choice of sheets leads to a question of its own, whose answers are offered with it."""
         if taken.options == {"combine": True} and len(self.parts) > 1 and self.whole.questions:
             return self.whole.questions[0].choices
         choices = self.layout_questions[0].choices if self.layout_questions else ()
-        return choices if taken.options.keys() == {"sheet"} and len(choices) == 2 else ()
+        is_direction = len(choices) == 2 and all("layout" in choice.options for choice in choices)
+        return choices if taken.options.keys() == {"sheet"} and is_direction else ()
 
     def _tried(self, choices: Iterable[Choice]) -> Iterator[Choice]:
         """Each choice with what it would give. One that leads nowhere is not offered."""
         for choice in choices:
-            if choice.options.keys() <= _CHANGE_NO_COUNT or choice.options == _ASK:
+            is_partial = choice.options == _ASK or ANY_COLUMN in choice.options.get("columns", ())[:2]
+            if choice.options.keys() <= _CHANGE_NO_COUNT or is_partial:
                 yield choice
                 continue
             try:

@@ -157,7 +157,7 @@ RATING_WORDS = STAR_WORDS | _words(
     classificacao valutazione giudizio hodnotenie ertekeles skor рейтинг оцінка
     hodnoceni betyg cijfer puan nilai оценка балл 评分 分数 得分 評価 点数 평점"""
 )
-OWN_WORDS = _words("my your mine meine ma mon mi minha mia moja mijn моя ваша 我的")
+OWN_WORDS = _words("my your mine meine ma mon mi minha mia moja mijn meu mio мой моя ваша 我的")
 NAME_WORDS = _words("name nom nombre nome naam namn navn nimi jmeno isim nama имя фио 姓名 名前 氏名 이름")
 FIRST_NAME_WORDS = _words("first firstname fname forename given vorname prenom voornaam imie")
 LAST_NAME_WORDS = _words("last lastname lname surname family nachname apellido cognome nazwisko фамилия")

@@ -37,6 +37,7 @@ RATINGS = {
     for movie, rating in zip(MOVIES, ratings, strict=True)
     if rating
 }
+WAYS_OUT = {"layout": "ask"}, {"columns": ("?", "?", "?")}
 TIMES = [f"3/2/2026 9:0{minute}:00" for minute in range(len(CRITICS))]
 EMAILS = [f"secret{number}@example.org" for number in range(len(CRITICS))]
 
@@ -139,9 +140,9 @@ class Files:
         return caught.value
 
     def problems(self, content: Rows | str | bytes | Path, **options: Any) -> list[Problem]:
-        """Without the choice that only opens a second round."""
+        """Without the choices that only open a second round."""
         return [
-            replace(problem, choices=tuple(c for c in problem.choices if c.options != {"layout": "ask"}))
+            replace(problem, choices=tuple(c for c in problem.choices if c.options not in WAYS_OUT))
             for problem in self.refusal(content, **options).problems
         ]
 

@@ -8,6 +8,7 @@ from tests.reading.files import (
     CRITICS,
     MOVIES,
     RATINGS,
+    WAYS_OUT,
     long,
     notes_of,
     ratings_of,
@@ -26,7 +27,7 @@ def offered(error):
         choice.options
         for problem in error.problems
         for choice in problem.choices
-        if choice.options != {"layout": "ask"}
+        if choice.options not in WAYS_OUT
     ]
 
 

@@ -1,6 +1,7 @@
 """Traits of files that people publish: exports, joins, votes and panels."""
 
 from itertools import product
+from statistics import mean
 
 import pytest
 
@@ -9,8 +10,10 @@ from tests.reading.files import (
     CRITICS,
     MOVIES,
     RATINGS,
+    csv_text,
     long,
     ratings_of,
+    renamed,
     transposed,
     wide,
     with_column,
@@ -110,6 +113,13 @@ def test_a_column_in_the_midst_of_the_ratings_is_one_of_them(files, header, titl
     assert files.read(rows).ratings.movies[4] == title
 
 
+def test_an_average_that_takes_in_a_rare_guest_is_not_one_persons_rating(files):
+    rows = with_column(grid("Title", MANY, CRITICS[:3]), "Guest", [5, *[None] * 8])
+    rows = with_column(rows, "Other guest", [None, 1, *[None] * 7])
+    rows = with_column(rows, "Review", [round(mean(filter(None, row[1:])), 2) for row in rows[1:]])
+    assert files.read(rows).ratings.critics == [*CRITICS[:3], "Guest", "Other guest"]
+
+
 def test_a_status_of_read_marks_no_row_of_totals(files):
     rows = with_column(grid("Book", MANY, CRITICS[:4]), "Stand", ["Read"], at=1)
     rows = with_column([*rows, ["Next one", "Planned", *[None] * 4]], "Sivut", [320, 415, 198, 260])
@@ -184,7 +194,68 @@ def test_a_sheet_is_offered_with_its_direction(book):
     assert {"sheet": "Tasting", "layout": "transposed"} in choices
 
 
+def test_any_three_columns_are_reached_by_picking_them(files):
+    rows = [[f"{50 + MOVIES.index(movie)}.1234", critic, mark] for (critic, movie), mark in RATINGS.items()]
+    rows = with_column([["Leveys", "Kuka", "Arvo"], *rows], "Laji", ["kauppa"])
+    assert {"columns": ("?", "?", "?")} in [c.options for c in files.refusal(rows).problems[0].choices]
+    options = Options(columns=["?"] * 3)
+    for problem, wanted in zip(
+        files.problems(rows, columns=options.columns), ("Kuka", "Leveys", "Arvo"), strict=True
+    ):
+        (choice,) = [choice for choice in problem.choices if wanted in choice.options["columns"]]
+        options = options.answered(choice.options)
+    assert options.columns == ("Kuka", "Leveys", "Arvo")
+    assert files.ratings(rows, columns=options.columns) == renamed(
+        movies=[f"{50 + n}.1234" for n in range(4)]
+    )
+
+
+def test_only_the_open_columns_are_asked_about(text):
+    (problem,) = text.problems(long(), columns=["?", "Movie", "Rating"])
+    assert [choice.options["columns"][0] for choice in problem.choices] == ["Critic", "-"]
+
+
+def test_ids_of_users_and_books_need_not_recur(text):
+    rows = [[n, 7 * n % 15, 4 * n % 15, mark] for n, mark in enumerate(marks(15, 1, 5))]
+    ratings = text.ratings([["id_avaliacao", "id_usuario", "id_livros", "avaliacao"], *rows])
+    assert ratings == {(str(user), str(book)): mark for _, user, book, mark in rows}
+
+
+def test_one_rating_each_beside_unknown_ids_is_not_one_movie(text):
+    rows = [[7 * n % 15, 4 * n % 15 + 100, mark] for n, mark in enumerate(marks(15, 1, 5))]
+    assert "no two columns say" in str(text.refusal([["user_id", "teos_id", "Rating"], *rows]))
+
+
+def test_numbered_rows_under_codes_may_be_either_way_round(text):
+    rows = grid("Sija", range(1, 31), [f"P{7 * n:03}" for n in range(8)])
+    assert {choice["layout"] for choice in offered(text.refusal(rows))} == {"wide", "transposed"}
+
+
+def test_stars_may_be_headed_rank(text):
+    rows = with_column(long(["UserID", "BookID", "Rank"]), "Likes", [0, 0, 31, 0, 2])
+    assert is_reached(RATINGS, text.save(rows), Options(), 1)
+
+
+def test_a_title_and_year_is_a_title(files):
+    rows = [[f"{title} (2020)", mark] for title, mark in zip(MANY, marks(9, 1, 5), strict=True)]
+    assert files.read([["Film name and year", "User rating"], *rows]).ratings.critics == ["ratings"]
+
+
 # What the cells say.
+
+
+def test_text_in_no_usual_encoding_is_offered_those_that_fit(text):
+    names = ["Müller", *CRITICS[1:]]
+    data = csv_text(wide()).replace(CRITICS[0], names[0]).encode("cp850")
+    assert {"encoding": "cp1250"} not in offered(text.refusal(data))
+    assert ratings_of(text.settled(data)) == renamed(names)
+
+
+def test_the_scale_that_is_offered_holds_the_numbers(text):
+    rows = grid("Voter", [f"V{n}" for n in range(20)], MANY, -5, 5)
+    for row, mark in zip(rows[1:], (9, 12, 15, 11), strict=False):
+        row[1] = mark
+    assert offered(text.refusal(rows)) == [{"scale": (-5, 15)}]
 
 
 def test_a_step_of_a_scale_may_go_on_in_a_second_sentence(files):

@@ -13,7 +13,7 @@ from gbe_excel.desktop.jobs import Job
 from gbe_excel.desktop.pages.fields import Field, KeepingChoice, TickBox
 from gbe_excel.desktop.pages.page import Actions, Scrolled, show_if
 from gbe_excel.errors import InputError
-from gbe_excel.options import Options
+from gbe_excel.options import ENCODINGS, Options
 from gbe_excel.reading.preview import Preview
 
 WIDTH = 268
@@ -21,21 +21,6 @@ WIDTH = 268
 OF_A_SHEET: dict[str, Any] = {
     **dict.fromkeys(("range", "header_row", "layout", "columns", "names")),
     **dict.fromkeys(("ignore", "include"), ()),
-}
-ENCODINGS = {
-    "Western European": "cp1252",
-    "Central European": "cp1250",
-    "Cyrillic": "cp1251",
-    "Greek": "cp1253",
-    "Turkish": "cp1254",
-    "Hebrew": "cp1255",
-    "Arabic": "cp1256",
-    "Baltic": "cp1257",
-    "Thai": "cp874",
-    "Japanese": "cp932",
-    "Korean": "cp949",
-    "Chinese, simplified": "gb18030",
-    "Chinese, traditional": "cp950",
 }
 
 

@@ -17,7 +17,7 @@ _TOP_ROWS, _TOP_CELLS = 300, 20_000
 _MOST_ROWS_ABOVE = 60
 _CODE = re.compile(r"(q|qid|question|movie|film|column|var|v)[ _]?\d+([_.]\w+)?|\{.ImportId.*", re.IGNORECASE)
 _MAIN_TOPICS = (*NAME_TOPICS, Topic.FIRST_NAME, Topic.RATING)
-_UNNAMED = re.compile(r"Unnamed: \d+|\.\.\.\d+")
+_UNNAMED = re.compile(r"Unnamed: [\d.]+|\.\.\.\d+")
 
 
 class Top:

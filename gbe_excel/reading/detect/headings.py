@@ -58,6 +58,7 @@ _KNOWN = (
     _MAIN_WORDS | v.FIRST_NAME_WORDS | v.LAST_NAME_WORDS | v.SUMMARY_WORDS | v.SEEN_WORDS | v.DETAIL_WORDS
 )
 _SINGULARS = {Noun.parse(word).many: word for word in _KNOWN if len(word) > 1 and word.isascii()}
+_SINGULARS |= {f"{word}s": word for word in _MAIN_WORDS if word.endswith("o") and len(word) > 3}
 _SINGULARS = {many: one for many, one in _SINGULARS.items() if many not in _KNOWN} | {
     "#": "number",
     "μ": "mu",
@@ -126,7 +127,7 @@ def _topic(ordered: list[str]) -> Topic:
     is_number_of = len(words) > 1 and ordered[0] in ("number", "num", "no")
     if (words - {"overall", "scale"} if is_rating else words) & v.SUMMARY_WORDS or is_number_of:
         return Topic.SUMMARY
-    if words & v.DETAIL_WORDS:
+    if words & v.DETAIL_WORDS and not (is_movie and "and" in words):  # "Title and year"
         return Topic.DETAIL
     if words & v.SEEN_WORDS and not is_movie:
         return Topic.SUMMARY

@@ -97,9 +97,7 @@ class Keys:
                 return column.is_text
             if column.is_text:
                 return bool(side_of(column)) or not (has_own_words and column.has_shared_words)
-            is_code = column.is_whole or (
-                column.middle > 1000 and not column.fractions
-            )  # an ISBN may end in X
+            is_code = column.numbers > 0 == column.fractions  # nearly all: an ISBN may end in X
             return column.heading.is_exact or (is_code and column.low >= 0 and column.position < 6)
 
         found = [column for column in filter(could_be_key, self.columns) if column.filled > column.rows / 8]
@@ -209,7 +207,8 @@ class Keys:
 
 
 def _is_detail(column: Column) -> bool:
-    return column.heading.topic is Topic.DETAIL and not (column.is_private or column.is_dates)
+    is_year = column.is_years and column.low > 1850 and not (column.header or column.counts_up)
+    return (is_year or column.heading.topic is Topic.DETAIL) and not (column.is_private or column.is_dates)
 
 
 def are_opposed(first: Column, second: Column) -> bool:

@@ -60,14 +60,17 @@ class Long(NamedTuple):
         return nouns_in(critics, movies, table.options.nouns)
 
 
-def as_asked(table: Table) -> Long:
-    critic, movie, scores = table.options.columns or ()
-    critics = [] if critic == NO_COLUMN and not table.find(critic) else table.find_joined(critic)
-    parts = [] if scores == ANY_COLUMN and not table.find(scores) else table.find_joined(scores)
-    long = Long(critics, table.find_joined(movie), parts)
+def as_asked(table: Table) -> tuple[Long, list[bool]]:
+    """The columns that were named, and which of the three roles are still open."""
+    wanted = table.options.columns or ()
+    is_open = [name == ANY_COLUMN and not table.find(name) for name in wanted]
+    is_none = [is_open[0] or (wanted[0] == NO_COLUMN and not table.find(NO_COLUMN)), *is_open[1:]]
+    long = Long(
+        *([] if none else table.find_joined(name) for name, none in zip(wanted, is_none, strict=True))
+    )
     if len({*long.critic, *long.movie, *long.scores}) < sum(map(len, long)):
         raise InputError("The critic, the movie and the rating must be different columns.")
-    return long
+    return long, is_open
 
 
 def plan_long(table: Table, keys: Keys, long: Long) -> Plan:

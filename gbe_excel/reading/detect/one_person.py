@@ -31,7 +31,8 @@ def one_person(keys: Keys) -> Long | None:
     if len(named) == 2 and stars and any(c.is_in_tenths and weight_of(c) == EXACT for c in named):
         scores = stars
     elif weight_of(score) < OWN:
-        lines = [*on_its_scale(scores), score]
+        sparse = [c for c in keys.columns if c.is_rated and c.filled <= c.rows / 8 and c not in scores]
+        lines = [*on_its_scale(scores), *sparse, score]
         cells = title.sample.take(columns=[column.position for column in lines])
         found = Lines(cells, usual_top(lines)).worked_out(lambda line: lines[line].heading, [len(lines) - 1])
         is_summary = any(finding.by_values for finding in found.values())

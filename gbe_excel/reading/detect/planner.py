@@ -9,10 +9,11 @@ from gbe_excel.reading.detect import offers, rivals
 from gbe_excel.reading.detect.grid import Grid
 from gbe_excel.reading.detect.keys import Keys
 from gbe_excel.reading.detect.long import Long, as_asked, plan_long
+from gbe_excel.reading.detect.picker import picked
 from gbe_excel.reading.detect.refusals import ONE_A_ROW, refuse_own_titles, refuse_tally, why_no_grid
-from gbe_excel.reading.detect.scores import evident_scores, score_columns
+from gbe_excel.reading.detect.scores import evident_scores
 from gbe_excel.reading.detect.table import Table, find_table
-from gbe_excel.reading.plan import NO_RATINGS, NoRatingsError, Plan
+from gbe_excel.reading.plan import NoRatingsError, Plan
 from gbe_excel.reading.sources.cells import Cells
 from gbe_excel.reading.values.marking import with_marking
 from gbe_excel.reading.wording import MOST_NAMED, some_of
@@ -77,14 +78,9 @@ def _asking(plan: Plan, message: str, choices: list[Choice], cells: tuple[str, .
 
 
 def _as_asked(table: Table, keys: Keys) -> Plan:
-    long = as_asked(table)
-    if long.scores:
-        return plan_long(table, keys, long)
-    long = long._replace(scores=score_columns(keys, *long.critic, *long.movie))
-    if not long.scores:
-        raise NoRatingsError(NO_RATINGS)
-    plan = plan_long(table, keys, offers.ways_to_score(long)[0])
-    return _asking(plan, "Which is the rating?", offers.score_choices(table, long))
+    long, is_open = as_asked(table)
+    long, questions = picked(table, keys, long, is_open) if any(is_open) else (long, [])
+    return replace(plan_long(table, keys, long), layout_questions=tuple(questions))
 
 
 def _completed(keys: Keys, longs: list[Long]) -> list[Long]:

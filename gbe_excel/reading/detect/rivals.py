@@ -28,7 +28,7 @@ def plausible(keys: Keys, *, is_told: bool) -> tuple[list[Long], bool]:
     # In any language, names that hardly recur beside a few that do may be one person's titles.
     is_lopsided = keys.uniqueness(many) > 0.9 > 0.5 > keys.uniqueness(few) and many.rows > 20
     if not own and is_lopsided and many.is_text and side_of(many) >= 0:
-        own = Long([], [many], scores)
+        own = Long([], naming_columns(keys, many, None, is_movie=True), scores)
     if not (_says_critic(first) or _says_critic(second)):
         if own and (is_plainly_own(own, keys) or _is_list(few)):
             return [own], may_be_grid(own, keys)
@@ -106,6 +106,8 @@ def _is_long(keys: Keys, first: Column, second: Column, scores: list[Column]) ->
         is_sure = len(scores) == 1 or all(
             key.heading.is_exact and key.distinct > 1 for key in (first, second)
         )
+        if is_headed and all(key.heading.says(Topic.CRITIC_ID, Topic.MOVIE_ID) for key in (first, second)):
+            return True
         is_mixed = is_headed or keys.uniqueness(first, second) > 0.3
         is_shared = first.rows < 10 or min(map(keys.uniqueness, (first, second))) < 0.9
         return (both_recur and is_mixed) or (is_headed and is_sure and is_shared and unlabelled < 2)

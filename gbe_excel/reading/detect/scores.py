@@ -30,6 +30,7 @@ def score_columns(keys: Keys, *names: Column) -> list[Column]:
         if weight_of(column) >= NAMED:
             return column.is_rated or column.repeats or (column.rows < 9 and not column.is_dates)
         is_other = column.heading.says(Topic.DETAIL, Topic.SUMMARY, Topic.CRITIC) and not weight_of(column)
+        is_other &= column.heading.words != {"rank"} or not column.repeats  # some sites call stars so
         is_other |= column.heading.topic in ID_TOPICS or bool(column.heading.words & v.SITE_WORDS)
         return column.is_rated and not is_other and column.filled > column.rows / 8
 

@@ -21,7 +21,7 @@ from gbe_excel.reading.detect.titles import is_question
 _EXAMINED = 60
 _TITLE_SIGNS = re.compile(r"[:!?&]|\(\d{4}\)|[A-Za-z] \d$|^\d+ [A-Za-z]")
 _LIKE_A_NAME = re.compile(r"[^\W\d_]+([ -][^\W\d_]+\.?){0,2}")
-_NUMBERED_WORD = re.compile(r"(?!Column)[^\W\d_]{4,}[ _]?\d+")
+_NUMBERED_WORD = re.compile(r"(?i)(?!Column|[imqvx][ _]?\d)[^\W\d_]+[ _]?\d+")  # but not Q1, or R's V1
 _TIME_OF_DAY = re.compile(r"(?<![\d:])(?!00:00)\d\d?:\d\d")
 
 
@@ -133,6 +133,7 @@ def likely_layouts(
         or any(column.heading.names(v.CRITIC_DETAIL_WORDS) for column in spare)
         or is_form(spare)
         or is_worded
+        or (not named_by and sum(is_question(column.header) for column in spare) > 1)
         or shared_noun(down) in v.CRITIC_WORDS
         or shared_noun(across) in v.MOVIE_WORDS
         or heading(down[0] if len(down) == 1 else "").says(Topic.RATING)

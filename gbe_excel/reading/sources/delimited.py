@@ -53,7 +53,7 @@ def read_delimited(data: bytes, options: Options, limits: Limits) -> Cells:
     except UnicodeError:
         if options.encoding:
             raise InputError(f"The file is not in the encoding {encoding}. Name another.") from None
-        raise undecodable() from None
+        raise undecodable(data) from None
     except csv.Error:
         raise InputError(
             "The file is damaged: a quotation mark is never closed, or it is no table."

@@ -127,7 +127,8 @@ class ScaleEvidence:
         """A scale is offered only if it holds the numbers."""
         reach = math.ceil(-self.distinct[self.distinct > -99].min(initial=0))
         within = np.where(self.said.numbers < 99, self.said.numbers, 0)
-        holding = (x for x in (reach, top, 10) if x > 1 and self.uses(within > x) < _PLAIN_SHARE * self.total)
+        tops = reach, top, 10, min(100, math.ceil(np.fmax.reduce(within)))
+        holding = (x for x in tops if x > 1 and self.uses(within > x) < min(3, _PLAIN_SHARE * self.total))
         scale = Scale(-reach, next(holding, 100))
         is_coded = 99 in self.distinct and scale.high < 99
         label = "They are ratings, from {}" + ', and 99 means "not rated"' * is_coded
