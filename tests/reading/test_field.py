@@ -221,6 +221,23 @@ def test_ids_of_users_and_books_need_not_recur(text):
     assert ratings == {(str(user), str(book)): mark for _, user, book, mark in rows}
 
 
+def test_the_id_of_a_session_is_what_members_rate(text):
+    rows = listed(["member_id", "session_id", "stars"], range(1, 7), range(1, 5))
+    assert text.ratings(rows) == {(str(member), str(session)): mark for member, session, mark in rows[1:]}
+
+
+def test_a_lone_rater_is_offered_as_the_critic(text):
+    rows = [[n, "R1", mark] for n, mark in enumerate(marks(10, 1, 5), 1)]
+    assert text.settled([["output_id", "rater_id", "rating"], *rows]).ratings.critics == ["R1"]
+
+
+def test_the_first_of_a_long_series_needs_no_question(text):
+    rows = grid("Worker", [f"W{n}" for n in range(30)], [f"clip_{n}" for n in range(60)], 10, 100)
+    for row, mark in zip(rows[1:], marks(30, 0, 9), strict=True):
+        row[1] = mark * 5
+    assert len(text.read(rows, scale=(0, 100)).ratings.movies) == 60
+
+
 def test_one_rating_each_beside_unknown_ids_is_not_one_movie(text):
     rows = [[7 * n % 15, 4 * n % 15 + 100, mark] for n, mark in enumerate(marks(15, 1, 5))]
     assert "no two columns say" in str(text.refusal([["user_id", "teos_id", "Rating"], *rows]))

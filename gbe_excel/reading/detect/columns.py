@@ -143,6 +143,8 @@ def _is_odd_one_out(column: Column, usual: Usual) -> bool:
     """It stands at an edge, and differs from the rest in two ways. Any film may differ in one."""
     if column not in (*usual.rated[:2], *usual.rated[-2:]) or len(usual.rated) < 4 or column.numbers < 6:
         return False
+    if column.position in usual.series and len(usual.series) > _NEAR_EDGE:
+        return False
     others = [other for other in usual.rated[:30] if other is not column]
     theirs = column.sample.numbers[:, [other.position for other in others]]
     as_low = (theirs <= column.high).sum() / max(1, np.isfinite(theirs).sum())

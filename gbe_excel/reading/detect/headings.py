@@ -127,7 +127,8 @@ def _topic(ordered: list[str]) -> Topic:
     is_number_of = len(words) > 1 and ordered[0] in ("number", "num", "no")
     if (words - {"overall", "scale"} if is_rating else words) & v.SUMMARY_WORDS or is_number_of:
         return Topic.SUMMARY
-    if words & v.DETAIL_WORDS and not (is_movie and "and" in words):  # "Title and year"
+    is_key = ordered[-1] == "id" or (is_movie and "and" in words)  # "Session ID", "Title and year"
+    if words & v.DETAIL_WORDS and not is_key:
         return Topic.DETAIL
     if words & v.SEEN_WORDS and not is_movie:
         return Topic.SUMMARY

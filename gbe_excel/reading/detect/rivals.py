@@ -63,7 +63,8 @@ def possible(keys: Keys, within: float = math.inf) -> list[Long]:
         is_nested = keys.distinct(*pair) == max(map(keys.distinct, pair))
         # A column of names may have one row each; small numbers beside it are then no names.
         is_sparse = keys.uniqueness(*pair) > 0.5 and all(map(keys.is_like_names, pair))
-        if any(map(keys.recurs, pair)) and (is_sparse or not is_nested):
+        is_shared = any(keys.recurs(column) or side_of(column) < -1 for column in pair)
+        if is_shared and (is_sparse or not is_nested):
             merit, (likelier, turned) = keys.merit(*pair), _both_ways(keys, *pair)
             found += [(merit, likelier), (merit - (3 if _is_told(keys, *pair) else 0.5), turned)]
     for column in keys.candidates:
