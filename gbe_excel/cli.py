@@ -94,6 +94,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # Looking for cycles among the imported modules, above all on the way out, takes a tenth of a small run.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    # Once it has freed a block this large, glibc reuses the memory of arrays instead of mapping it afresh.
+    bytes(31 << 20)
     for number in _STOPPING_SIGNALS:
         if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
             signal.signal(number, _stop)

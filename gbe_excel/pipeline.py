@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Sequence
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field, replace
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -71,9 +72,6 @@ def run(
     source: Sources, options: Options, progress: Progress | None = None, folder: Path | None = None
 ) -> Report:
     """`folder` is where an output without a chosen name goes; by default, beside the source."""
-    from gbe_excel import workbook
-    from gbe_excel.workbook.shapes import refuse_if_too_large
-    from gbe_excel.workbook.xlsx.package import write_package
 
     def step(name: str, start: float, stop: float) -> Callable[[float], None]:
         def advance(share: float) -> None:
@@ -93,7 +91,12 @@ def run(
     ]
     targets = Targets(options, files, folder)
     step("Reading the ratings", 0, 0)
-    reading, like = _read(source, options, MOST_LIST_ROWS)
+    with _importing_meanwhile("gbe_excel.workbook"):
+        reading, like = _read(source, options, MOST_LIST_ROWS)
+    from gbe_excel import workbook
+    from gbe_excel.workbook.shapes import refuse_if_too_large
+    from gbe_excel.workbook.xlsx.package import write_package
+
     refuse_if_too_large(reading.ratings)
     host, left_out = _host(reading, options)
     output = targets.workbook(
@@ -171,6 +174,17 @@ def earlier_result(source: Path, folder: Path | None = None) -> Path | None:
             liked_result(Options(like=path))
             return path
     return None
+
+
+@contextmanager
+def _importing_meanwhile(module: str) -> Iterator[None]:
+    """Unpacking and parsing a source release the interpreter for about as long as this import takes."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    import_module("gbe_excel.settling")  # what reading needs comes first, or the two would only take turns
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(import_module, module)
+        yield
 
 
 def _parts(source: Sources, options: Options) -> list[Source]:

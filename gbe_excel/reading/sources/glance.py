@@ -7,6 +7,8 @@ import re
 from collections.abc import Iterable, Set
 from dataclasses import dataclass
 
+import numpy as np
+
 from gbe_excel.core.sheet_xml import FilledCells
 from gbe_excel.reading.sources.cells import column_number
 from gbe_excel.reading.sources.limits import MOST_SHEET_CELLS, check_filled
@@ -50,7 +52,9 @@ def glance_at(pieces: Iterable[bytes], percent_styles: Set[str]) -> Glance:
 def _reach(cells: FilledCells) -> tuple[int, int]:
     """How many rows and columns there are."""
     last = cells.texts_at(cells.starts[-1:], 20)[0].split(b'"')[1]
-    letters = max(set(cells.columns.view("S8").tolist()), key=lambda text: (len(text), text.upper()))
+    ordered = np.sort(cells.columns)
+    distinct = ordered[np.append(ordered[1:] != ordered[:-1], True)].view("S8").tolist()
+    letters = max(distinct, key=lambda text: (len(text), text.upper()))
     return int(re.sub(rb"\D", b"", last)), column_number(letters.decode().upper()) + 1
 
 
