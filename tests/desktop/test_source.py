@@ -248,3 +248,21 @@ def test_a_fault_in_a_far_column_is_brought_into_sight(app, folder):
     rows[1][-1] = 44
     app.fill(write(folder / "far.csv", [["Critic", *(f"Film {movie}" for movie in range(20))], *rows]))
     assert "44" in app.drawn("cell")
+
+
+def test_an_encoding_that_fits_is_chosen_with_a_button(app, folder):
+    (source := folder / "dos.csv").write_bytes(SURVEY.replace("Burton", "Müller").encode("cp850"))
+    app.fill(source)
+    app.click("from DOS")
+    assert "Müller" in app.drawn("cell") and app.counts() == WHOLE
+
+
+def test_a_long_tables_columns_are_picked_in_turn(app, folder):
+    lines = [
+        f"5{place}.1234,Guest {guest},{1 + guest * place % 5}" for guest in range(6) for place in range(4)
+    ]
+    (source := folder / "places.csv").write_text("\n".join(["Leveys,Kuka,Arvo", *lines]))
+    app.fill(source)
+    for words in ("I will pick", '"Kuka"', '"Leveys"', '"Arvo"'):
+        app.click(words)
+    assert app.counts() == "6 critics, 4 movies, 24 ratings"
