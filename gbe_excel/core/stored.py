@@ -51,6 +51,7 @@ MARK_PREFIX = "gbe_excel_"
 RECORD_NAME = MARK_PREFIX + "record"  # a column of text cells: `Record.as_cells()`
 
 BY_FORMULAS, BY_VALUES = "formulas", "values"  # how our ratings follow the user's sheet
+WRITTEN_NAMES = "Name at the run"  # heads a grid's critics, and its movies, on Workings
 RANKING_ORDERS = ("score", "average", "spread", "count")  # what the cell `ranking_order` may hold
 
 _RECORD_CELL_LENGTH = 8_000

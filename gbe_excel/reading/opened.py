@@ -2,11 +2,15 @@
 
 import os
 import time
+from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
+import numpy as np
+
 from gbe_excel.core.saved import Saved
-from gbe_excel.core.stored import RATINGS_SHEET
+from gbe_excel.core.stored import RATINGS_SHEET, WRITTEN_NAMES
 from gbe_excel.errors import Choice, InputError, Problem
 from gbe_excel.options import Options, is_url
 from gbe_excel.reading.saved import recognise
@@ -19,6 +23,7 @@ from gbe_excel.reading.values.spelling import Lexicon
 from gbe_excel.reading.wording import MOST_NAMED, quoted
 
 _MOST_KEPT = 30
+_TOP_ROWS = 50
 _SECONDS_A_DOWNLOAD_IS_KEPT = 120
 _kept: dict[object, "Opened"] = {}
 
@@ -60,6 +65,16 @@ class Opened:
     @property
     def hidden_sheets(self) -> list[str]:
         return sorted(set(self.book.sheets) - set(self.book.visible_sheets)) if self.book else []
+
+    @cached_property
+    def written_names(self) -> set[str] | None:
+        """The critics and movies that a result was written with, if it still tells."""
+        if self.book and self.saved and (sheet := self.saved.titles.get("workings")):
+            with suppress(InputError):
+                cells = self.book.cells(sheet, Options())
+                columns = np.nonzero(cells.lexicon.values[cells.codes[:_TOP_ROWS]] == WRITTEN_NAMES)[1]
+                return {name for column in columns for name in cells.column_texts(column) if name} or None
+        return None
 
     def sheet_called(self, name: str) -> str | None:
         """In any case or spacing."""

@@ -72,9 +72,7 @@ class Part:
 
 
 def read_part(source: Opened, cells: Cells, options: Options, owner: str) -> Part:
-    plan = stored_plan(cells, options, source.saved) or detect(
-        cells, options, is_passed_on=source.is_passed_on
-    )
+    plan = stored_plan(cells, options, source) or detect(cells, options, is_passed_on=source.is_passed_on)
     found = extract(cells, plan, owner)
     source.limits.check_ratings(len(found.ratings))
     return Part(source, cells, plan, found, owner)

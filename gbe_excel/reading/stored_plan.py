@@ -12,18 +12,18 @@ from gbe_excel.core import stored
 from gbe_excel.core.nouns import Noun, Nouns
 from gbe_excel.core.provenance import Note
 from gbe_excel.core.ratings import Codes
-from gbe_excel.core.saved import Saved
 from gbe_excel.errors import InputError
 from gbe_excel.options import Options
 from gbe_excel.reading.detect.columns import judge_columns
 from gbe_excel.reading.detect.grid import settle_grid
-from gbe_excel.reading.detect.headings import Topic
+from gbe_excel.reading.detect.headings import Topic, heading
 from gbe_excel.reading.detect.long import Long, summary_rows
 from gbe_excel.reading.detect.profile import Column
 from gbe_excel.reading.detect.rows import judge_rows
 from gbe_excel.reading.detect.table import IGNORED, Table
 from gbe_excel.reading.detect.usual import Usual
 from gbe_excel.reading.detect.worked_out import WORKED_OUT, Finding
+from gbe_excel.reading.opened import Opened
 from gbe_excel.reading.plan import NO_RATINGS, NameColumns, NoRatingsError, Plan, Skip
 from gbe_excel.reading.sources.cells import Cells
 from gbe_excel.reading.values.marking import with_marking
@@ -33,17 +33,19 @@ from gbe_excel.reading.wording import quoted
 _LINES_EXAMINED = 200
 
 
-def stored_plan(cells: Cells, options: Options, saved: Saved | None) -> Plan | None:
+def stored_plan(cells: Cells, options: Options, source: Opened) -> Plan | None:
     """None for any other sheet, and where the options say that it is no longer laid out as we left it."""
     is_overruled = options.range or options.layout or options.columns or options.names or options.header_row
-    if not saved or cells.sheet != saved.ratings_sheet or is_overruled:
+    if not (saved := source.saved) or cells.sheet != saved.ratings_sheet or is_overruled:
         return None
     cells = cells.trimmed()
     if len(cells) < 2 or len(cells.columns) < 2:
         raise NoRatingsError(NO_RATINGS)
     nouns = Nouns(*map(Noun.parse, options.nouns)) if options.nouns else saved.record.nouns
     is_list = saved.shape == stored.LIST
-    plan = _list(cells, options, nouns) if is_list else _grid(cells, options, nouns, saved.record.size)
+    plan = (
+        _list(cells, options, nouns) if is_list else _grid(cells, options, nouns, saved.record.size, source)
+    )
     plan = replace(plan, is_literal=True, is_anonymous=bool(options.anonymous))
     # A result may hold places 1, 2, 3 or labels, but it was mirrored when it was made, if at all.
     return with_marking(plan, cells, replace(options, reverse=bool(options.reverse)))
@@ -70,29 +72,43 @@ def _text_counts(cells: Cells) -> Codes:
     return np.asarray(np.count_nonzero(np.diff(codes, axis=1, prepend=0), axis=1))
 
 
-def _grid(cells: Cells, options: Options, nouns: Nouns, size: Sequence[int]) -> Plan:
+def _standing(finding: Finding, name: str, source: Opened, *, is_added: bool) -> Finding | None:
+    """Ratings that we wrote stay, even if they happen to equal a count or the like."""
+    if not finding.by_values:
+        return finding if is_added else None
+    if not name or finding.why == IGNORED.why:
+        return finding
+    if source.written_names:
+        return None if name in source.written_names else finding
+    is_plain = heading(name).topic in (Topic.SUMMARY, Topic.RATING) or finding.why.endswith("their average")
+    return finding._replace(is_sure=finding.is_sure and is_plain)
+
+
+def _grid(cells: Cells, options: Options, nouns: Nouns, size: Sequence[int], source: Opened) -> Plan:
     # Names are stored as text and ratings as numbers, so the header and the names are where the text is.
     across = _text_counts(cells.take(columns=slice(40)))
     table = _table(cells, int((across >= 0.8 * across.max()).argmax()), options)
     down = _text_counts(table.body.take(slice(_LINES_EXAMINED), slice(20)).flipped())
     names = table.columns[int((down >= 0.8 * down.max()).argmax())]
 
-    def is_added(index: int, count: int) -> bool:
-        return 0 < count <= index
+    def standing(finding: Finding, name: str, index: int, count: int) -> Finding | None:
+        return _standing(finding, name, source, is_added=0 < count <= index)
 
     usual, findings = Usual(table), dict[Column, Finding]()
     for column, finding in judge_columns(table, usual).items():
         is_remarks = not column.filled and column.heading.says(Topic.DETAIL) and not size[1]
-        if finding.by_values or is_remarks or is_added(column.position - names.position - 1, size[1]):
+        if is_remarks or (finding.by_values and not column.is_rated):
             findings[column] = finding
+        elif found := standing(finding, column.header, column.position - names.position - 1, size[1]):
+            findings[column] = found
     findings |= dict.fromkeys(table.columns[: names.position], Finding("it stands left of the names"))
     rated = [c for c in table.columns if c is not names and not (c in findings and findings[c].is_sure)]
     if not rated:
         raise NoRatingsError(NO_RATINGS)
     row_findings = {
-        row: finding
+        row: found
         for row, finding in judge_rows(table, [names], rated, usual.top).items()
-        if finding.by_values or is_added(row, size[0])
+        if (found := standing(finding, table.body.text(row, names.position), row, size[0]))
     }
     findings = {column: findings[column] for column in table.columns if column in findings}
     plan = settle_grid(table, "wide", [names], findings, row_findings, nouns, [], [])

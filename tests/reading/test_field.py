@@ -120,6 +120,13 @@ def test_an_average_that_takes_in_a_rare_guest_is_not_one_persons_rating(files):
     assert files.read(rows).ratings.critics == [*CRITICS[:3], "Guest", "Other guest"]
 
 
+def test_a_critic_who_shares_few_movies_is_no_row_of_averages(files):
+    titles = [f"{title} {part}" for title in MANY for part in (1, 2)]
+    first = marks(18, 1, 5)
+    rows = [["Critic", *titles], ["Ines", *first], ["Bao", *first[:2]], ["Cyrus", None, None, first[2]]]
+    assert files.read(rows).ratings.critics == ["Ines", "Bao", "Cyrus"]
+
+
 def test_a_status_of_read_marks_no_row_of_totals(files):
     rows = with_column(grid("Book", MANY, CRITICS[:4]), "Stand", ["Read"], at=1)
     rows = with_column([*rows, ["Next one", "Planned", *[None] * 4]], "Sivut", [320, 415, 198, 260])

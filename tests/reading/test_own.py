@@ -163,6 +163,38 @@ def test_a_column_of_notes_is_carried_along(book, edited, start, remarks):
     assert (side.header, side.values[:3].tolist()) == ("Notes", [text or "" for text in remarks or [""] * 3])
 
 
+LOOK_ALIKES = {
+    "count": len,
+    "lowest": min,
+    "average": lambda given: round(mean(given), 2),
+}
+
+
+@pytest.mark.parametrize("kind", LOOK_ALIKES)
+@pytest.mark.parametrize("is_turned", [False, True])
+def test_ratings_that_we_wrote_stay_though_they_look_worked_out(text, kind, is_turned):
+    rows = [
+        ["Critic", *MOVIES],
+        *([f"{name} {n}", *row[n:], *row[:n]] for n in range(2) for name, *row in wide()[1:]),
+    ]
+    rows = with_column(rows, "Alien", [LOOK_ALIKES[kind](list(filter(None, row[1:]))) for row in rows[1:]])
+    told = {"layout": "transposed" if is_turned else "wide", "include": ["Alien"]}
+    result = gbe_excel.augment(text.save(rows), baseline_only=True, **told).output
+    assert text.ratings(result) == text.ratings(rows, **told)
+
+    workbook = openpyxl.load_workbook(result)
+    workbook[stored.RATINGS_SHEET]["B2"] = 1
+    workbook.save(result)
+    assert len(text.ratings(result)) == len(text.ratings(rows, **told))
+
+
+def test_format_1_drops_no_movie_for_equalling_a_count(book, saved):
+    rows = [*wide(), *([f"{name} 2", *row[:2], None, None] for name, *row in wide()[1:])]
+    rows = with_column(rows, "Alien", [len(list(filter(None, row[1:]))) for row in rows[1:]])
+    without, including = book.answers(saved(rows))
+    assert (without.ratings.movies, including.ratings.movies) == (MOVIES, [*MOVIES, "Alien"])
+
+
 def test_an_added_line_gets_the_usual_scrutiny(book, edited):
     path = edited({"F1": ["Alien", 4, 2], "G1": ["Year", 1, 5, 2]})
     without, including = book.answers(path)

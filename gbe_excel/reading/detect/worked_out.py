@@ -123,7 +123,9 @@ class Lines:
         if is_odd and self._is_weighted(line, others):
             return Finding(f"{WORKED_OUT}, as a weighted sum of those before it")
         if others.sum() > 2 and (chance := min(equals.values(), default=1)) < _UNLIKELY:
-            return Finding(said, chance < _RULED_OUT)
+            # The two worst entries may get the same marks, and each then equals the lowest of the rest.
+            has_twin = (self.cells.codes[:, others] == self.cells.codes[:, [line]]).all(axis=0).any()
+            return Finding(said, chance < _RULED_OUT and not has_twin)
         if self.is_computed[line] and 2 * is_computed(given).sum() > len(given):
             # Someone in the midst of the others may just be fond of decimals.
             is_apart = is_edge or label.topic is Topic.SUMMARY or self.is_computed.sum() > 2
@@ -138,7 +140,8 @@ class Lines:
         with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
             for name, statistic, tolerance in _statistics(theirs) if others.any() else ():
                 gaps = np.abs(values - statistic)
-                is_equal = gaps[~np.isnan(gaps)] <= tolerance + 1e-9
+                # A figure where there is nothing to sum up tells against it, unless it is 0.
+                is_equal = gaps[~np.isnan(gaps) | (np.nan_to_num(values) != 0)] <= tolerance + 1e-9
                 if len(is_equal) and is_equal.mean() >= 0.9:
                     hits = (np.abs(theirs - statistic[:, None]) <= tolerance).sum(axis=1)
                     chances = np.maximum(hits, 1) / np.isfinite(theirs).sum(axis=1)

@@ -1,5 +1,6 @@
 """How the sheets know that what the tool fixed has gone stale: figures that any edit changes."""
 
+from gbe_excel.core.stored import WRITTEN_NAMES
 from gbe_excel.workbook.desk import TEXT, Desk
 from gbe_excel.workbook.formulas import FAIL_MARK, PASS_MARK
 from gbe_excel.workbook.live import Live, when
@@ -19,7 +20,7 @@ def is_unedited(shape: Shape, desk: Desk) -> Live:
     }
     for side in shape.content.sides:
         if typed := shape.typed_names(side):
-            kept = desk.own_cells(side, "Name at the run", None, side.names, style=TEXT).sized(len(side))
+            kept = desk.own_cells(side, WRITTEN_NAMES, None, side.names, style=TEXT).sized(len(side))
             figures[f"{{{side.key.capitalize()}s}} renamed"] = Live(
                 f'SUM(--({kept.local}<>{typed}&""))', 0, True
             )
