@@ -42,7 +42,8 @@ class Saved:
     def answers(self) -> dict[str, Any]:
         """The options for a table like the one that this result was made from."""
         answers = {name: value for name, value in self.record.answers.items() if name != "keep_workbook"}
-        return answers | ({"scale": tuple(self.scale)} if self.scale else {})
+        # Parts that were rescaled each have a scale of their own, which the result's must not overrule.
+        return answers | ({"scale": tuple(self.scale)} if self.scale and not answers.get("rescale") else {})
 
     @property
     def defaults(self) -> dict[str, Any]:

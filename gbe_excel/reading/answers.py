@@ -82,6 +82,8 @@ def open_defaults(options: Options, defaults: Mapping[str, Any]) -> dict[str, An
         for name, value in defaults.items()
         if name in _ANSWERS and getattr(options, name) is None and not (is_shaped and name in SHAPE[:3])
     }
+    if options.rescale:
+        given.pop("scale", None)
     given["keep_workbook"] = options.keep_workbook or (
         defaults.get("keep_workbook") and not options.anonymous
     )

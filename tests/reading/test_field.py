@@ -5,6 +5,7 @@ from statistics import mean
 
 import pytest
 
+import gbe_excel
 from gbe_excel.options import Options
 from tests.reading.files import (
     CRITICS,
@@ -125,6 +126,35 @@ def test_a_critic_who_shares_few_movies_is_no_row_of_averages(files):
     first = marks(18, 1, 5)
     rows = [["Critic", *titles], ["Ines", *first], ["Bao", *first[:2]], ["Cyrus", None, None, first[2]]]
     assert files.read(rows).ratings.critics == ["Ines", "Bao", "Cyrus"]
+
+
+def test_two_ratings_of_friends_are_no_row_numbers(files):
+    rows = grid("Critic", CRITICS[:2], [*MANY[:4], "Friends", *MANY[5:]])
+    rows[1][5], rows[2][5] = 3, 4
+    assert files.read(rows).ratings.movies[4] == "Friends"
+
+
+def test_titles_may_look_like_times(text):
+    titles = ["3:10", "11:14", "12:01", "2:22"]
+    assert text.settled(grid("Movie", titles, CRITICS)).ratings.movies == titles
+
+
+def test_a_run_like_a_rescaled_one_rescales_too(book):
+    sheets = {
+        "Spring": wide(),
+        "Autumn": [[f"{title} 2" for title in wide()[0]], *wide(lambda mark: 2 * mark)[1:]],
+    }
+    sheets["Autumn"][0][0] = "Critic"
+    source = write_book(book.folder / "seasons.xlsx", sheets)
+    first = gbe_excel.augment(source, combine=True, rescale=True, keep_workbook=True, baseline_only=True)
+    doubled = [2 * mark for mark in RATINGS.values()]
+    plain = gbe_excel.augment(source, combine=True, scale=(1, 10), baseline_only=True)
+    for again in (
+        gbe_excel.fit(source, like=first.output),
+        gbe_excel.fit(first.output),
+        gbe_excel.fit(source, like=plain.output, rescale=True),
+    ):
+        assert again.mean == pytest.approx(mean(doubled))
 
 
 def test_a_status_of_read_marks_no_row_of_totals(files):

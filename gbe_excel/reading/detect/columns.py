@@ -78,6 +78,8 @@ def _is_id(column: Column, usual: Usual) -> bool:
         return False
     if column.heading.topic in ID_TOPICS and "id" in column.heading.words:
         return True
+    if usual.is_inner(column) and column.high <= usual.top:  # as the ratings of Friends are
+        return False
     if column.heading.says(*ID_TOPICS):  # "No" and "Key" are films too
         return not (column.repeats and usual.could_be_ratings(column))
     is_distinct, is_off_scale = column.distinct == column.filled, column.high > usual.top

@@ -69,7 +69,8 @@ def name_columns(table: Table, spare: list[Column], first_rated: int, hides_addr
         for column in spare
         if 4 * (column.filled + column.unrated) > column.rows
         and (column.distinct > 1 or column.rows < 3 or column.heading.topic is Topic.LAST_NAME)
-        and not (column.is_dates or (hides_addresses and column.is_private))
+        and (not column.is_dates or column.heading.says(Topic.MOVIE))  # 3:10, or 9/11
+        and not (hides_addresses and column.is_private)
     ]
 
     def headed(*topics: Topic) -> list[Column]:
