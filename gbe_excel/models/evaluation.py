@@ -20,6 +20,7 @@ FEWEST_RATINGS = 10
 # The rows of every table of errors, simplest method first.
 _NAMES = ("Global mean", "Textbook estimate", "Best damping", "Regularized", "Personalized")
 MEAN, TEXTBOOK, DAMPED, REGULARIZED, PERSONALIZED = range(len(_NAMES))
+_FLOAT_NOISE = 1e-12
 _IMMATERIAL = 0.002  # a gain under this share of the ratings' standard deviation is no reason to switch
 
 
@@ -107,7 +108,7 @@ def _gain(errors: Floats, rival: Floats) -> tuple[float, float]:
     """
     own_rmse, rival_rmse, count = _rmse(errors), _rmse(rival), len(errors)
     margin = student_t(count - 1) * float(np.std(np.square(rival) - np.square(errors), ddof=1)) / count**0.5
-    return rival_rmse - own_rmse, margin / (own_rmse + rival_rmse or 1.0)
+    return rival_rmse - own_rmse, max(margin / (own_rmse + rival_rmse or 1.0), _FLOAT_NOISE * rival_rmse)
 
 
 def _beats(errors: Floats, rival: Floats, unit: float) -> bool:

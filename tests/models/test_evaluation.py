@@ -137,3 +137,9 @@ def test_progress_rises_to_the_end_and_can_cancel(work):
 
     with pytest.raises(InterruptedError):
         work(ratings, cancel)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_for_one_critic_no_method_differs_from_another(seed):
+    marks = np.random.default_rng(seed).integers(1, 6, (1, 50)).astype(float)
+    assert all(abs(score.gain) <= score.gain_margin < 1e-6 for score in evaluate(from_grid(marks)).scores)
