@@ -43,9 +43,8 @@ def stored_plan(cells: Cells, options: Options, source: Opened) -> Plan | None:
         raise NoRatingsError(NO_RATINGS)
     nouns = Nouns(*map(Noun.parse, options.nouns)) if options.nouns else saved.record.nouns
     is_list = saved.shape == stored.LIST
-    plan = (
-        _list(cells, options, nouns) if is_list else _grid(cells, options, nouns, saved.record.size, source)
-    )
+    size = saved.record.size
+    plan = _list(cells, options, nouns) if is_list else _grid(cells, options, nouns, size, source)
     plan = replace(plan, is_literal=True, is_anonymous=bool(options.anonymous))
     # A result may hold places 1, 2, 3 or labels, but it was mirrored when it was made, if at all.
     return with_marking(plan, cells, replace(options, reverse=bool(options.reverse)))
@@ -72,10 +71,10 @@ def _text_counts(cells: Cells) -> Codes:
     return np.asarray(np.count_nonzero(np.diff(codes, axis=1, prepend=0), axis=1))
 
 
-def _standing(finding: Finding, name: str, source: Opened, *, is_added: bool) -> Finding | None:
+def _standing(finding: Finding, name: str, source: Opened, index: int, written: int) -> Finding | None:
     """Ratings that we wrote stay, even if they happen to equal a count or the like."""
     if not finding.by_values:
-        return finding if is_added else None
+        return finding if 0 < written <= index else None  # by its place, it was added
     if not name or finding.why == IGNORED.why:
         return finding
     if source.written_names:
@@ -91,15 +90,14 @@ def _grid(cells: Cells, options: Options, nouns: Nouns, size: Sequence[int], sou
     down = _text_counts(table.body.take(slice(_LINES_EXAMINED), slice(20)).flipped())
     names = table.columns[int((down >= 0.8 * down.max()).argmax())]
 
-    def standing(finding: Finding, name: str, index: int, count: int) -> Finding | None:
-        return _standing(finding, name, source, is_added=0 < count <= index)
-
     usual, findings = Usual(table), dict[Column, Finding]()
     for column, finding in judge_columns(table, usual).items():
         is_remarks = not column.filled and column.heading.says(Topic.DETAIL) and not size[1]
         if is_remarks or (finding.by_values and not column.is_rated):
             findings[column] = finding
-        elif found := standing(finding, column.header, column.position - names.position - 1, size[1]):
+        elif found := _standing(
+            finding, column.header, source, column.position - names.position - 1, size[1]
+        ):
             findings[column] = found
     findings |= dict.fromkeys(table.columns[: names.position], Finding("it stands left of the names"))
     rated = [c for c in table.columns if c is not names and not (c in findings and findings[c].is_sure)]
@@ -108,7 +106,7 @@ def _grid(cells: Cells, options: Options, nouns: Nouns, size: Sequence[int], sou
     row_findings = {
         row: found
         for row, finding in judge_rows(table, [names], rated, usual.top).items()
-        if (found := standing(finding, table.body.text(row, names.position), row, size[0]))
+        if (found := _standing(finding, table.body.text(row, names.position), source, row, size[0]))
     }
     findings = {column: findings[column] for column in table.columns if column in findings}
     plan = settle_grid(table, "wide", [names], findings, row_findings, nouns, [], [])

@@ -122,7 +122,10 @@ class Benchmark:
     def features(self):
         grids = self.grid(120, 40), self.grid(1200, 40)
         exports = [inputs.personal_exports(self.folder, self.seed, people, 400) for people in (8, 80)]
-        contests = [gbe_excel.fit(inputs.ratings_table(self.seed, 25 * n, 100 * n, 400 * n)) for n in (1, 10)]
+        contests = [inputs.ratings_table(self.seed, 25 * n, 100 * n, 400 * n) for n in (1, 10)]
+
+        def ranking(contest):
+            gbe_excel.fit(contest).ranking()
 
         def preview(source):
             source.touch()  # or it would come from the cache
@@ -134,7 +137,7 @@ class Benchmark:
             ],
             "The window's preview, after imports": [call(partial(preview, source)) for source in grids],
             "`--combine`, 8 exports of 400 ratings": [self.ours(*files, "--combine") for files in exports],
-            "`model.ranking()`, 100 entries": [call(model.ranking) for model in contests],
+            "`fit` and `ranking()`, 100 entries": [call(partial(ranking, contest)) for contest in contests],
         }.items():
             self.grow(label, *runs)
 

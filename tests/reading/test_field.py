@@ -83,6 +83,11 @@ def test_countries_that_vote_keep_their_names_and_those_without_points(text):
     assert (ratings.critics[0], ratings.movies) == ("Ashland N", MANY)
 
 
+def test_a_remark_under_state_is_no_name(text):
+    rows = grid("State your reason", [f"I left for job {n}" for n in range(12)], MANY)
+    assert text.settled(rows).ratings.critics[0] == "Row 2"
+
+
 def test_the_same_names_on_both_sides_are_no_scale_of_words(text):
     names = [f"{land}{side}" for land in LANDS for side in "NS"]
     rows = [[*row[:2], *row] for row in listed(["from", "to", "points"], names, names)]

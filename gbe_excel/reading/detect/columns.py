@@ -105,7 +105,7 @@ def _is_far_off_scale(column: Column, usual: Usual) -> bool:
 def _is_flag(column: Column, usual: Usual) -> bool:
     is_binary = column.is_whole and column.low >= 0 and column.high <= 1 and usual.high > 1
     is_mixed = column.distinct == 2 and not usual.has_zeros
-    is_binary &= not (usual.mostly_zeros and usual.is_inner(column))
+    is_binary &= not (usual.most_reach_zero and usual.is_inner(column))
     return (
         is_binary and column.position not in usual.series and column.filled > (5 if is_mixed else ENOUGH_ROWS)
     )
@@ -129,7 +129,9 @@ def _is_outside_series(column: Column, usual: Usual) -> bool:
 def _has_another_range(column: Column, usual: Usual) -> bool:
     reach = usual.high - 2 if column.filled >= 10 * ENOUGH_ROWS and usual.high == 5 else usual.high / 2
     is_narrow = column.filled >= ENOUGH_ROWS and (column.distinct == 1 or column.high <= reach <= 10)
-    is_narrow &= column.position not in usual.series and not (usual.mostly_zeros and usual.is_inner(column))
+    is_narrow &= column.position not in usual.series and not (
+        usual.most_reach_zero and usual.is_inner(column)
+    )
     return len(usual.rated) > 2 and (
         is_narrow or (column.filled > 2 and column.middle > usual.top >= usual.high)
     )

@@ -108,9 +108,8 @@ def why_no_grid(grid: Grid) -> str:
     is_headed = rated[0].heading.says(Topic.RATING)
     has_critics = is_headed and any(side_of(c) < 0 and c.repeats for c in columns if c not in grid.named_by)
     others = [c for c in grid.spare if c not in grid.named_by and not c.counts_up]
-    has_things = any(c.heading.topic in ID_TOPICS or side_of(c) > 0 for c in others) and grid.layouts == [
-        "wide"
-    ]
+    has_things = any(c.heading.topic in ID_TOPICS or side_of(c) > 0 for c in others)
+    has_things &= grid.layouts == ["wide"]
     is_named_once = bool(grid.named_by) and not (grid.named_by[0].repeats or has_critics or has_things)
     is_like_long = sum(column.is_text and column.repeats for column in columns) > 1
     if len(rated) == 1 and not is_named_once and (is_headed or is_like_long):

@@ -84,7 +84,7 @@ def name_columns(table: Table, spare: list[Column], first_rated: int, hides_addr
     def is_evident(column: Column) -> bool:
         """By a word in its header, by holding given names, or by leading the rows of what is no form."""
         topic = column.heading.topic
-        if column.heading.words & v.PLACE_WORDS and not column.position:  # as where countries vote
+        if v.plain(column.header) in v.PLACE_WORDS and not column.position:  # as where countries vote
             return column.distinct == column.rows > 10
         if topic in (Topic.DETAIL, Topic.SUMMARY) or 3 * column.distinct <= 2 * column.filled:
             return False

@@ -29,7 +29,7 @@ class Usual:
         self.has_standard_words = self._most(lambda column: column.words > 0)
         self.asks_plainly = self._most(lambda column: is_question(column.header))
         self.has_zeros = any(column.low == 0 and column.high > 1 for column in rated)
-        self.mostly_zeros = self._most(lambda column: column.low == 0 and column.high > 1)  # "no points"
+        self.most_reach_zero = self._most(lambda column: column.low == 0 and column.high > 1)
         self.has_headers = 2 * sum(bool(column.header) for column in columns) > len(columns)
         self.sites_are_critics = sum(map(is_site, columns)) > len(rated)
         stepped = [column.high for column in rated if column.high > 1 and not column.counts_up]
