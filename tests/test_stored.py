@@ -5,6 +5,7 @@ from itertools import product
 from pathlib import Path
 
 import numpy as np
+import openpyxl
 import pytest
 
 import gbe_excel
@@ -25,3 +26,16 @@ def test_ratings_and_settings_are_read_whole(version, shape, tmp_path):
         2, 0.5, fewest_to_recommend=1, few_below=2, top=2
     )
     assert report.example == ("Average", "M*A*S*H")
+
+
+def test_format_1_tells_its_own_lines_from_an_added_average(tmp_path):
+    workbook = openpyxl.load_workbook(Path(__file__).with_name("stored") / "format-1-every-sheet.xlsx")
+    sheet = workbook["MovieRatings"]
+    for row, given in zip(
+        sheet["B2:F6"], ((1, 2, 2), (5, 4, 4), (3, 3, 4), (2, 5, 1), (4, 1, 2)), strict=True
+    ):
+        for cell, value in zip(row, (*given, *[round(sum(given) / 3, 2)] * 2), strict=True):
+            cell.value = value
+    sheet["F1"] = "Ka"
+    workbook.save(tmp_path / "edited.xlsx")
+    assert gbe_excel.fit(tmp_path / "edited.xlsx").ratings.movies == ["Heat", "Up", "Dune", "Alien"]

@@ -17,7 +17,7 @@ from gbe_excel.core.saved import Saved
 from gbe_excel.errors import InputError, Problem
 from gbe_excel.options import MOST_PICKS, FilePath, Options
 from gbe_excel.reading import saved_format_1 as format_1
-from gbe_excel.reading.sources.cells import Cells, address
+from gbe_excel.reading.sources.cells import Cells, address, column_number
 from gbe_excel.reading.sources.files import load
 from gbe_excel.reading.sources.limits import Limits
 from gbe_excel.reading.sources.sheets import Book
@@ -99,6 +99,13 @@ class _Finder:
         sheet, _ = self._target(name)
         return sheet if sheet in self.book.sheets else None
 
+    def extent(self, name: str) -> tuple[int, int]:
+        """Its rows and columns; none if it is gone."""
+        ends = re.fullmatch(r"([A-Z]+)(\d+):([A-Z]+)(\d+)", self._target(name)[1])
+        if not ends:
+            return 0, 0
+        return int(ends[4]) - int(ends[2]) + 1, column_number(ends[3]) - column_number(ends[1]) + 1
+
     def named(self, name: str) -> _Cell | None:
         """The text of all its cells, joined; None if the name or its cells were deleted."""
         sheet, span = self._target(name)
@@ -155,6 +162,11 @@ def _format_1(finder: _Finder) -> Saved:
     names = {name: name for name in format_1.NAMES & book.defined_names.keys()}
     top = int(top) if 1 <= top <= MOST_PICKS else stored.Settings.top
     record = stored.Record(1, stored.LIST if is_list else stored.GRID, top, names=names)
+    slots = finder.extent("critics")[0], finder.extent("movies")[0]
+    if all(slots) and finder.extent("ratings") == slots:  # so no line was inserted among the ratings
+        record = replace(
+            record, size=[count - room for count, room in zip(slots, format_1.ROOM, strict=True)]
+        )
     return Saved(
         record,
         titles,

@@ -25,6 +25,7 @@ OPENINGS = [
 TAB_COLOURS = dict.fromkeys(["predictions", *_HEADED], "1B7F8C") | {"notes": "66727F", "original": "66727F"}
 CHART_COUNTS = dict.fromkeys(TITLES, 0) | {"biases": 2, "explain": 1, "accuracy": 2}
 PLAIN_CAPTIONS = ("Measured by the tool on ", "Live: each rating estimated from all the others")
+ROOM = 20, 5  # for critics and for movies
 TOP_PROPERTY = "gbe_excel top"
 PICK_HEADER = r"Pick \d+"
 

@@ -79,8 +79,9 @@ def _standing(finding: Finding, name: str, source: Opened, index: int, written: 
         return finding
     if source.written_names:
         return None if name in source.written_names else finding
-    is_plain = heading(name).topic in (Topic.SUMMARY, Topic.RATING) or finding.why.endswith("their average")
-    return finding._replace(is_sure=finding.is_sure and is_plain)
+    if heading(name).says(Topic.SUMMARY, Topic.RATING) or 0 < written <= index:
+        return finding
+    return None if written else finding._replace(is_sure=finding.why.endswith("their average"))
 
 
 def _grid(cells: Cells, options: Options, nouns: Nouns, size: Sequence[int], source: Opened) -> Plan:
@@ -90,9 +91,10 @@ def _grid(cells: Cells, options: Options, nouns: Nouns, size: Sequence[int], sou
     down = _text_counts(table.body.take(slice(_LINES_EXAMINED), slice(20)).flipped())
     names = table.columns[int((down >= 0.8 * down.max()).argmax())]
 
+    is_format_1 = source.saved is not None and source.saved.record.version == 1  # it took such for movies
     usual, findings = Usual(table), dict[Column, Finding]()
     for column, finding in judge_columns(table, usual).items():
-        is_remarks = not column.filled and column.heading.says(Topic.DETAIL) and not size[1]
+        is_remarks = not column.filled and column.heading.says(Topic.DETAIL) and is_format_1
         if is_remarks or (finding.by_values and not column.is_rated):
             findings[column] = finding
         elif found := _standing(
