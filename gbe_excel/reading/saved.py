@@ -17,7 +17,7 @@ from gbe_excel.core.saved import Saved
 from gbe_excel.errors import InputError, Problem
 from gbe_excel.options import MOST_PICKS, FilePath, Options
 from gbe_excel.reading import saved_format_1 as format_1
-from gbe_excel.reading.sources.cells import Cells, address, column_number
+from gbe_excel.reading.sources.cells import Cells, address, corners_of
 from gbe_excel.reading.sources.files import load
 from gbe_excel.reading.sources.limits import Limits
 from gbe_excel.reading.sources.sheets import Book
@@ -101,10 +101,10 @@ class _Finder:
 
     def extent(self, name: str) -> tuple[int, int]:
         """Its rows and columns; none if it is gone."""
-        ends = re.fullmatch(r"([A-Z]+)(\d+):([A-Z]+)(\d+)", self._target(name)[1])
-        if not ends:
+        if not (corners := corners_of(self._target(name)[1])):
             return 0, 0
-        return int(ends[4]) - int(ends[2]) + 1, column_number(ends[3]) - column_number(ends[1]) + 1
+        top, left, bottom, right = corners
+        return bottom - top + 1, right - left + 1
 
     def named(self, name: str) -> _Cell | None:
         """The text of all its cells, joined; None if the name or its cells were deleted."""

@@ -3,7 +3,6 @@
 The names that we wrote are read as they stand. Lines that were added get the usual scrutiny.
 """
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -43,8 +42,7 @@ def stored_plan(cells: Cells, options: Options, source: Opened) -> Plan | None:
         raise NoRatingsError(NO_RATINGS)
     nouns = Nouns(*map(Noun.parse, options.nouns)) if options.nouns else saved.record.nouns
     is_list = saved.shape == stored.LIST
-    size = saved.record.size
-    plan = _list(cells, options, nouns) if is_list else _grid(cells, options, nouns, size, source)
+    plan = _list(cells, options, nouns) if is_list else _grid(cells, options, nouns, saved.record, source)
     plan = replace(plan, is_literal=True, is_anonymous=bool(options.anonymous))
     # A result may hold places 1, 2, 3 or labels, but it was mirrored when it was made, if at all.
     return with_marking(plan, cells, replace(options, reverse=bool(options.reverse)))
@@ -84,22 +82,21 @@ def _standing(finding: Finding, name: str, source: Opened, index: int, written: 
     return None if written else finding._replace(is_sure=finding.why.endswith("their average"))
 
 
-def _grid(cells: Cells, options: Options, nouns: Nouns, size: Sequence[int], source: Opened) -> Plan:
+def _grid(cells: Cells, options: Options, nouns: Nouns, record: stored.Record, source: Opened) -> Plan:
     # Names are stored as text and ratings as numbers, so the header and the names are where the text is.
     across = _text_counts(cells.take(columns=slice(40)))
     table = _table(cells, int((across >= 0.8 * across.max()).argmax()), options)
     down = _text_counts(table.body.take(slice(_LINES_EXAMINED), slice(20)).flipped())
     names = table.columns[int((down >= 0.8 * down.max()).argmax())]
 
-    is_format_1 = source.saved is not None and source.saved.record.version == 1  # it took such for movies
+    critics, movies = record.size
     usual, findings = Usual(table), dict[Column, Finding]()
     for column, finding in judge_columns(table, usual).items():
-        is_remarks = not column.filled and column.heading.says(Topic.DETAIL) and is_format_1
+        # Format 1 took an empty column of notes for a movie.
+        is_remarks = not column.filled and column.heading.says(Topic.DETAIL) and record.version == 1
         if is_remarks or (finding.by_values and not column.is_rated):
             findings[column] = finding
-        elif found := _standing(
-            finding, column.header, source, column.position - names.position - 1, size[1]
-        ):
+        elif found := _standing(finding, column.header, source, column.position - names.position - 1, movies):
             findings[column] = found
     findings |= dict.fromkeys(table.columns[: names.position], Finding("it stands left of the names"))
     rated = [c for c in table.columns if c is not names and not (c in findings and findings[c].is_sure)]
@@ -108,7 +105,7 @@ def _grid(cells: Cells, options: Options, nouns: Nouns, size: Sequence[int], sou
     row_findings = {
         row: found
         for row, finding in judge_rows(table, [names], rated, usual.top).items()
-        if (found := _standing(finding, table.body.text(row, names.position), source, row, size[0]))
+        if (found := _standing(finding, table.body.text(row, names.position), source, row, critics))
     }
     findings = {column: findings[column] for column in table.columns if column in findings}
     plan = settle_grid(table, "wide", [names], findings, row_findings, nouns, [], [])

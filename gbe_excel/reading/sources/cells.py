@@ -46,6 +46,16 @@ def lines_after(cell_range: str) -> Lines:
     return Lines(rows, tuple(column_number(part) for part in parts if not part.isdigit()))
 
 
+def corners_of(cell_range: str) -> tuple[int, int, int, int] | None:
+    """Its top, left, bottom and right, from zero; None if it is no range."""
+    match = _RANGE.fullmatch(re.sub(r"[$\s]", "", cell_range).upper().partition(",")[0])
+    if not match:
+        return None
+    left, right = sorted([column_number(match[1]), column_number(match[3])])
+    top, bottom = sorted([int(match[2] or 1) - 1, int(match[4] or 10**9) - 1])
+    return top, left, bottom, right
+
+
 def column_letters(column: Position) -> str:
     from xlsxwriter.utility import xl_col_to_name
 
@@ -118,11 +128,9 @@ class Cells:
         return self.take(ALL if rows.all() else rows, ALL if columns.all() else columns)
 
     def within(self, cell_range: str) -> Self:
-        match = _RANGE.fullmatch(re.sub(r"[$\s]", "", cell_range).upper().partition(",")[0])
-        if not match:
+        if not (corners := corners_of(cell_range)):
             raise InputError(f"{cell_range!r} is not a range of cells. Write it like A1:G17.")
-        left, right = sorted([column_number(match[1]), column_number(match[3])])
-        top, bottom = sorted([int(match[2] or 1) - 1, int(match[4] or 10**9) - 1])
+        top, left, bottom, right = corners
         return self.take(
             (self.rows >= top) & (self.rows <= bottom), (self.columns >= left) & (self.columns <= right)
         )

@@ -109,7 +109,7 @@ def _word_readings(said: Spellings) -> list[dict[str, float]]:
     is_worded = said.counts[is_word].sum() > said.counts[is_rating(said.kinds) & ~is_word].sum()
     if not is_worded or 20 * said.counts[said.kinds == Kind.TEXT].sum() > said.counts.sum():
         return []
-    words = sorted(set(map(step_word, said.texts(is_word))))
+    words = sorted({step_word(plain(text)) for text in said.texts(is_word)})
     readings = {tuple(steps[word] for word in words) for steps in WORD_SCALES if steps.keys() >= set(words)}
     return [
         dict(zip(words, steps, strict=True)) for steps in sorted(readings) if len(set(steps)) == len(words)
@@ -117,7 +117,7 @@ def _word_readings(said: Spellings) -> list[dict[str, float]]:
 
 
 def _word_choice(said: Spellings, steps: dict[str, float]) -> Choice:
-    numbers = {plain(text): steps[step_word(text)] for text in said.texts(said.kinds == Kind.WORD)}
+    numbers = {text: steps[step_word(text)] for text in map(plain, said.texts(said.kinds == Kind.WORD))}
     ordered = dict(sorted(numbers.items(), key=lambda item: item[1]))
     return Choice(", ".join(f"{word} is {number:g}" for word, number in ordered.items()), {"word": ordered})
 

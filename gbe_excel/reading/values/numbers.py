@@ -38,7 +38,7 @@ class Spellings:
         self.numbers = np.where(self.kinds == Kind.UNRATED, np.nan, lexicon.number[self.codes])
         self.out_of = lexicon.out_of[self.codes]
         for spelling in np.flatnonzero(self.kinds == Kind.WORD):
-            self.numbers[spelling] = marking.words.get(step_word(self.text(spelling)), np.nan)
+            self.numbers[spelling] = marking.words.get(step_word(plain(self.text(spelling))), np.nan)
         if marking.is_zero_unrated:
             self.kinds[self.numbers == 0], self.numbers[self.numbers == 0] = Kind.UNRATED, np.nan
 

@@ -95,8 +95,7 @@ def _says_not_rated(text: str) -> bool:
 
 
 def step_word(text: str) -> str:
-    """The "loved it" of "Loved it! Would watch again"."""
-    text = plain(text)
+    """The "loved it" of "loved it! would watch again". The text is plain already."""
     return match[1] if (match := _ELABORATED.fullmatch(text)) else text
 
 
