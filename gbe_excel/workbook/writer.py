@@ -21,7 +21,7 @@ from gbe_excel.workbook.xlsx.rows import Rows
 # The first row's formulas, to be filled down; or one formula per cell; or None for constants.
 Formulas = str | Sequence[str] | Objects | None
 
-_POINTS_PER_PIXEL, _MOST_SHRINKING = 0.75, 1.4
+_POINTS_PER_PIXEL, _MOST_SHRINKING, _MOST_IN_TWO_LINES = 0.75, 1.4, 2.25
 _QUOTED_OR_NAME = re.compile(r""""[^"]*"|'[^']*'|(?<![\w.])([a-z][a-z_]*)(?![\w.(!])""")
 
 
@@ -206,5 +206,5 @@ class Sheet:
             return theme.LEFT, width
         if width <= widest * _MOST_SHRINKING:  # wrapping would double the height of every row
             return theme.LEFT | {"shrink": True}, widest
-        self.fit_lines(2)
+        self.fit_lines(2 if width <= widest * _MOST_IN_TWO_LINES else 3)
         return theme.LEFT | theme.WRAP, widest

@@ -14,7 +14,7 @@ from openxml_audit import OpenXmlValidator
 import gbe_excel
 from gbe_excel.core.naming import Naming
 from gbe_excel.core.nouns import Noun, Nouns
-from gbe_excel.workbook import build
+from gbe_excel.workbook import build, theme
 from gbe_excel.workbook.shapes import shape_for
 from tests.engines import cell_values, same
 from tests.workbook.surveys import AWKWARD_NAMES, SURVEYS, content_of, random_survey, survey_with_taste, write
@@ -191,6 +191,14 @@ def test_only_a_very_long_title_doubles_the_rows(tmp_path, title, wraps):
         not wraps,
     )
     assert (sheet.row_dimensions[8].height > 20) == wraps
+
+
+@pytest.mark.parametrize(("name", "lines"), [("Longish " * 4, 2), ("LONGISH " * 5, 3)])
+def test_a_critics_name_gets_the_lines_that_it_needs(tmp_path, name, lines):
+    survey = random_survey(1, 6, 4)
+    survey.critics[0] = name.strip()
+    sheet = openpyxl.load_workbook(write(survey, tmp_path / "long.xlsx"))["Biases"]
+    assert sheet.row_dimensions[7].height == 0.75 * (theme.ROW_PIXELS + (lines - 1) * theme.LINE_PIXELS)
 
 
 def test_no_shared_formula_refers_to_another_sheet(paths):
