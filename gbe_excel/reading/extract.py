@@ -10,9 +10,18 @@ from gbe_excel.core.nouns import Noun
 from gbe_excel.core.provenance import Note
 from gbe_excel.core.ratings import Codes, Floats, Ratings
 from gbe_excel.errors import Choice, Problem
+from gbe_excel.options import NO_COLUMN
 from gbe_excel.reading.identity import NOBODY, Named, filled_down, identify, moments
-from gbe_excel.reading.lines import NO_NAME, pick
-from gbe_excel.reading.names import joined_texts, misspellings, private_among, same_name_key, settle, tidy
+from gbe_excel.reading.lines import NO_NAME, NO_TITLE, pick
+from gbe_excel.reading.names import (
+    LONGEST_NAME,
+    joined_texts,
+    misspellings,
+    private_among,
+    same_name_key,
+    settle,
+    tidy,
+)
 from gbe_excel.reading.plan import Plan
 from gbe_excel.reading.sources.cells import Cells, address, column_letters
 from gbe_excel.reading.values.numbers import Spellings, conversions, faults
@@ -28,6 +37,7 @@ class _Side(NamedTuple):
     names: list[str]
     place_of: Callable[[int], str]
     cell_of: Callable[[int], str]
+    without_names: tuple[Choice, ...] = ()
 
     @classmethod
     def in_rows(cls, names: list[str], rows: Codes, column: int) -> Self:
@@ -102,6 +112,11 @@ def _shown(side: _Side, noun: Noun, found: Extracted) -> list[str]:
         text = f"This {noun.one} has no name to show, and is called"
         notes = ((f"{text} {quoted(names[index])}.", side.cell_of(index)) for index in nameless)
         found.notes += notes_of_a_kind("No name", len(nameless), notes, matters=True)
+    if max(map(len, names), default=0) > LONGEST_NAME:
+        cells = [side.cell_of(index) for index, name in enumerate(names) if len(name) > LONGEST_NAME]
+        message = f"A name may have at most {LONGEST_NAME:,} characters. Shorten {listed(cells)}."
+        found.faults.append(Problem(message, tuple(cells[:MOST_NAMED]), side.without_names))
+        names = [name[:LONGEST_NAME] for name in names]
     names, settled = settle(names, noun, side.cell_of)
     found.notes += settled
     return names
@@ -126,6 +141,7 @@ def _grid(cells: Cells, plan: Plan, given: Floats, found: Extracted) -> PairAt:
         named_by = pick(cells, plan.rows, plan.row_names.names)
         names = named_by.column_texts(0) if plan.is_literal else joined_texts(named_by)
     down = _Side.in_rows(names, plan.rows, (*plan.row_names.names, *columns)[0])
+    down = down._replace(without_names=(Choice("Go by row numbers", {"names": NO_COLUMN}),))
     titles, line_of = list(plan.ratings.values()), np.arange(len(columns))
     if plan.joins_titles:
         line_of = np.array(list(map(list(dict.fromkeys(titles)).index, titles)))
@@ -175,7 +191,7 @@ def _long(cells: Cells, plan: Plan, given: Floats, owner: str, found: Extracted)
         message = (
             f"A rating has no {nouns.movie.one} in {listed(where, len(lost))}. Fill it in, or delete the row."
         )
-        found.faults.append(Problem(message, where))
+        found.faults.append(Problem(message, where, (Choice("Leave them out", {"ignore": (NO_TITLE,)}),)))
     if len(nameless := np.flatnonzero(is_rated & (critics.codes == NOBODY))):
         critics.codes[nameless] = len(critics.names)
         critics = critics._replace(

@@ -13,7 +13,7 @@ from gbe_excel.reading.detect.titles import titles
 from gbe_excel.reading.names import joined_texts, same_name_key, tidy
 from gbe_excel.reading.sources.cells import Cells, Selection, column_letters, column_number
 
-NO_NAME = "(no name)"
+NO_NAME, NO_TITLE = "(no name)", "(no title)"
 _LONG_RUN = 5
 
 
@@ -80,9 +80,10 @@ def shortened(keys: list[str], numbers: list[int]) -> tuple[str, ...]:
 def find_rows(wanted: str, body: Cells, name_columns: list[list[int]]) -> list[int]:
     """The positions of the rows with this name in any one group of columns, or with this number."""
     key = same_name_key(tidy(wanted))
-    for columns in name_columns[-1:] if wanted == NO_NAME else name_columns:
+    blank = NO_TITLE if wanted == NO_TITLE else NO_NAME
+    for columns in {NO_TITLE: name_columns[:1], NO_NAME: name_columns[-1:]}.get(wanted, name_columns):
         names = joined_texts(body.take(columns=columns))
-        if rows := [row for row, name in enumerate(names) if same_name_key(name or NO_NAME) == key]:
+        if rows := [row for row, name in enumerate(names) if same_name_key(name or blank) == key]:
             return rows
     number = re.fullmatch(r"(?:row )?(\d{1,9})", key)
     return [int(row) for row in (body.rows == int(number[1]) - 1).nonzero()[0]] if number else []

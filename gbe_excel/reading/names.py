@@ -10,11 +10,10 @@ import numpy as np
 from gbe_excel.core.nouns import Noun
 from gbe_excel.core.provenance import Note
 from gbe_excel.core.ratings import Codes
-from gbe_excel.errors import InputError, Problem
 from gbe_excel.reading.sources.cells import Cells
 from gbe_excel.reading.sources.limits import LONGEST_NAME
 from gbe_excel.reading.vocabulary import plain
-from gbe_excel.reading.wording import MOST_NAMED, listed, notes_of_a_kind, quoted
+from gbe_excel.reading.wording import notes_of_a_kind, quoted
 
 _MOST_PROOFREAD = 200  # names; longer lists are not typed by hand
 _NUMBERING = re.compile(r"\d|\b[IVX]{2,}\b|\b\w\b")
@@ -59,10 +58,6 @@ def private_among(names: list[str]) -> list[int]:
 
 def settle(names: list[str], noun: Noun, cell_of: Callable[[int], str]) -> tuple[list[str], list[Note]]:
     """The names made unique by a suffix. Look-alikes are reported, never merged."""
-    if max(map(len, names), default=0) > LONGEST_NAME:
-        cells = [cell_of(index) for index, name in enumerate(names) if len(name) > LONGEST_NAME]
-        message = f"A name may have at most {LONGEST_NAME:,} characters. Shorten {listed(cells)}."
-        raise InputError(Problem(message, tuple(cells[:MOST_NAMED])))
     look_alikes = _look_alikes(names, noun, cell_of)
     if look_alikes is None:
         return names, []

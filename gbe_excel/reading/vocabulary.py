@@ -142,7 +142,8 @@ CRITIC_WORDS = CRITIC_NOUNS | _words(
 SUBJECT_WORDS = _words("subject subj sujet sujeto sujeito soggetto proband versuchsperson")
 ASSESSED_WORDS = _words("student participant employee teilnehmer participante deelnemer")  # by judges
 MOVIE_WORDS = MOVIE_NOUNS | _words(
-    """title flick series stimulus filename filme titel titre titulo titolo tytul nazwa cancion chanson
+    """title flick series stimulus stimuli filename file article app candidat candidato
+    kandidat filme titel titre titulo titolo tytul nazwa cancion chanson
     lied equipe equipo pelicula livre libro livro buch boek ksiazka produit producto produto prodotto
     produkt produk vin vino wein bier biere cerveza echantillon muestra amostra probe projet proyecto
     projekt ristorante restaurante elokuva olut oluen gra spiel jeu juego jogo gioco piosenka canzone musica
@@ -179,7 +180,8 @@ SITE_WORDS = _words(
     "imdb rotten tomatoes rt metacritic metascore letterboxd goodreads tmdb fandango flixster audience"
 )
 YEAR_WORDS = _words("year released release jahr annee ano anno jaar rok год 年份")
-MAKER_WORDS = _words("director author artist brewery maker winery regisseur autor auteur автор режиссер")
+AUTHOR_WORDS = _words("author autor auteur автор")
+MAKER_WORDS = AUTHOR_WORDS | _words("director artist brewery maker winery regisseur режиссер")
 MOVIE_DETAIL_WORDS = (
     SITE_WORDS
     | MAKER_WORDS
@@ -218,7 +220,7 @@ ROW_DETAIL_WORDS = MOVIE_DETAIL_WORDS | _words("year date age gender id price we
 FILLER_WORDS = OWN_WORDS | _words(
     """the a an any not of per by for in to all each you our is are what whats which please enter full
     and or did do would how this it optional s us club global grand standard weighted combined final data
-    recipient response survey record submission de del du des der la le el votre ton tu su seu dein ihr"""
+    recipient response survey record submission fk de del du des der la le el votre ton tu su seu dein ihr"""
 )
 HABIT_WORDS = _words("often many old frequently")
 OTHER_TOPICS = HABIT_WORDS | _words("genre important importance agree statements character characters")

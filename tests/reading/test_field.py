@@ -349,3 +349,120 @@ def test_points_may_jump_from_ten_to_twelve(text):
     for row in rows[1::2]:
         row[1] = 12
     assert {"scale": (1, 12)} in offered(text.refusal(rows))
+
+
+# Small dumps of a database, in which hardly any name recurs.
+
+GUESTS = ["Kaido", "Merle", "Priit", "Sanna", "Tuuli", "Veiko", "Liis", "Tarmo"]
+CODES = [424, 308, 17, 655, 91, 230, 512, 77]
+STARS = [4, 2, 5, 3, 4, 1, 5, 3]
+
+
+def dump(headers, *columns):
+    return [headers, *map(list, zip(*columns, strict=True))]
+
+
+def pairs_of(critics, movies, stars=STARS):
+    return {(str(c), str(m)): mark for c, m, mark in zip(critics, movies, stars, strict=True)}
+
+
+@pytest.mark.parametrize(
+    "headers", [["no", "username", "productId", "raiting"], ["id_nota", "id_usuario", "fk_filme_id", "nota"]]
+)
+def test_headers_for_both_sides_need_no_recurring_names(files, headers):
+    assert files.ratings(dump(headers, range(1, 9), GUESTS, CODES, STARS)) == pairs_of(GUESTS, CODES)
+
+
+def test_the_one_code_beside_a_critic_and_a_rating_is_the_movie(files):
+    rows = dump(["output_id", "rater_id", "rating"], CODES, ["R1"] * 8, STARS)
+    assert files.ratings(rows) == pairs_of(["R1"] * 8, CODES)
+    rows = listed(["username", "group_number", "rate"], GUESTS, range(1, 5))
+    assert files.ratings(rows) == pairs_of(*zip(*rows[1:], strict=True))
+
+
+@pytest.mark.parametrize(
+    ("headers", "critics", "movies"),
+    [
+        (["Reviewer", "toode", "hinne"], GUESTS, MANY[:8]),
+        (["id_cliente", "ma_sp", "rating"], GUESTS, CODES),
+        (["kasutaja", "Movie", "Score"], GUESTS, MANY[:8]),
+        (["ma_kh", "Course Title", "rating"], CODES, MANY[:8]),
+        (["author", "product_id", "stars"], GUESTS, CODES),
+    ],
+)
+def test_a_column_that_could_name_the_other_side_is_not_skipped_unasked(text, headers, critics, movies):
+    rows = dump(headers, critics, movies, STARS)
+    assert text.refusal(rows)
+    assert is_reached(pairs_of(critics, movies), text.save(rows), Options(), 2)
+
+
+@pytest.mark.parametrize("header", ["comment", "tekst"])
+def test_stock_remarks_are_not_taken_for_the_movies(text, header):
+    remarks = ["not my thing at all", "would buy it again", "very nice all in all", "ok for the price"]
+    critics = ["U1"] * 4 + ["U2"] * 4
+    rows = dump(["user_id", "toode", "hinne", header], critics, MANY[:8], STARS, remarks * 2)
+    assert offered(text.refusal(rows))[0]["columns"] == ("user_id", "toode", "hinne")
+
+
+def test_what_every_rater_rates_is_no_pair_of_critic_and_movie(text):
+    triples = list(product(range(1, 31), CIDERS, (1, 2, 3)))
+    rows = [[*triple, mark] for triple, mark in zip(triples, marks(len(triples), 1, 5), strict=True)]
+    first = offered(text.refusal([["sent_id", "sys_name", "rater_id", "fluency"], *rows]))[0]
+    assert first["columns"] == ("rater_id", "sent_id+sys_name", "fluency")
+
+
+def test_one_listeners_trials_are_not_critics(text):
+    rows = listed(["trial_id", "stimulus", "score"], LANDS, CIDERS)
+    rows = with_column(rows, "email", ["pat"] * (len(rows) - 1))
+    assert offered(text.refusal(rows))[0]["columns"] == ("-", "trial_id+stimulus", "score")
+
+
+def test_a_part_of_the_total_does_not_tell_repeats_apart(text):
+    parts = [(1, 2), (2, 5), (3, 1), (4, 4), (5, 3), (1, 5), (2, 2), (3, 4), (4, 1), (5, 5), (1, 1), (2, 3)]
+    pairs = [*product(["Ann", "Bob"], MANY[:4]), *product(["Ann"], MANY[:4])]
+    rows = [[f"2025-07-{10 + n}", *pairs[n], *part, sum(part)] for n, part in enumerate(parts)]
+    ratings = text.ratings([["Timestamp", "Judge", "Poster", "Clarity", "Design", "Total"], *rows])
+    assert (len(ratings), ratings["Ann", MANY[0]]) == (8, 5)
+
+
+def test_ratings_of_nothing_can_be_left_out(files):
+    rows = [*long(), [CRITICS[0], None, 4]]
+    assert offered(files.refusal(rows)) == [{"ignore": ("(no title)",)}]
+    assert files.ratings(rows, ignore=["(no title)"]) == RATINGS
+
+
+def test_overlong_names_can_give_way_to_row_numbers(text):
+    rows = grid("Title", [*MANY, "word " * 300], CRITICS)
+    assert {"names": "-"} in offered(text.refusal(rows))
+    assert len(text.read(rows, names="-", layout="transposed").ratings) == 10 * len(CRITICS)
+
+
+def test_numbered_columns_beside_an_unknown_id_leave_the_direction_open(text):
+    rows = grid("Food_ID", range(101, 131), range(21, 41))
+    assert offered(text.refusal(rows)) == [{"layout": "wide"}, {"layout": "transposed"}]
+
+
+# Zeros where others leave blanks.
+
+
+def sparse(values):
+    rows = grid("User", LANDS, MANY)
+    for number, row in enumerate(rows[1:]):
+        row[1:] = [values[(number + n) % len(values)] if (number + n) % 4 == 0 else 0 for n in range(9)]
+    return rows
+
+
+def test_zeros_that_fill_most_of_a_grid_are_blanks(files):
+    reading = files.read(sparse([9, 7, 10, 6, 8, 2, 5]))
+    assert (len(reading.ratings), reading.ratings.scale) == (27, (1, 10))
+    assert any('0 was read as "not rated"' in note.text and note.matters for note in reading.provenance.notes)
+
+
+def test_zeros_that_low_marks_lead_down_to_are_still_asked_about(files):
+    assert "Does 0 mean" in str(files.refusal(sparse([1, 1, 2, 1, 5, 1, 3])))
+
+
+def test_zeros_in_a_collection_are_what_is_yet_to_be_rated(text):
+    titles = [f"{title} {part}" for title in LANDS for part in ("Quest", "Saga", "Wars")]
+    stars = [0 if n % 3 == 0 else 6 + n % 5 for n in range(36)]
+    assert len(text.read(dump(["Title", "Rating"], titles, stars)).ratings) == 24

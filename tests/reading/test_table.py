@@ -103,7 +103,8 @@ def test_a_further_table_is_noted_with_its_cells(files):
 
 
 def test_without_a_header_columns_go_by_letter(files):
-    reading = files.read(BODY)
+    assert "the rows, or the columns?" in str(files.refusal(BODY))
+    reading = files.read(BODY, layout="wide")
     assert ratings_of(reading) == renamed(movies=[f"Column {letter}" for letter in "BCDE"])
     assert notes_of(reading, "No header")
 

@@ -1,5 +1,6 @@
 """The columns that say whose rating a row holds, and of what: known by how their values recur together."""
 
+from collections.abc import Sequence
 from functools import cache, cached_property
 from itertools import combinations, permutations
 
@@ -121,7 +122,38 @@ class Keys:
         found = [c for c in self.candidates if side_of(c) or c.repeats or self.uniqueness(c) < 1]
         pairs = combinations(sorted(found[:_MOST_CANDIDATES], key=lambda column: column.position), 2)
         likely = (pair for pair in pairs if are_opposed(*pair) or self._is_pair(*pair))
-        return sorted(likely, key=lambda pair: -self.merit(*pair))
+        critics = [c for c in found if side_of(c) == -2 and self.recurs(c)]
+        # A pair that comes once for each critic is what they rate.
+        return sorted(
+            (pair for pair in likely if not critics or {*pair} & {*critics} or self._tell_rows_apart(*pair)),
+            key=lambda pair: -self.merit(*pair),
+        )
+
+    def _tell_rows_apart(self, *columns: Column) -> bool:
+        return self.uniqueness(*columns) > _NEARLY_ALL
+
+    def things_of(self, critic: Column) -> list[Column]:
+        """The codes that tell this critic's rows apart, however few rows there are."""
+        columns = [c for c in self.columns if c is not critic and self._tell_rows_apart(critic, c)]
+        if said := [column for column in columns if column.heading.says(Topic.MOVIE_ID)]:
+            return said
+        return [
+            column
+            for column in columns
+            if self.uniqueness(critic) < 1 and column.heading.topic is not Topic.RATING
+            if (column.heading.topic is Topic.ID and not column.heading.is_exact)
+            or (self.are_crossed(critic, column) and self.recurs(column) and not column.is_dates)
+        ]
+
+    def unexplained(self, *names: Column) -> list[Column]:
+        """The other columns that could name critics or movies, but for aliases and details of these."""
+        return [
+            column
+            for column in self.columns[:_MOST_CANDIDATES]
+            if column not in names and _could_name(column)
+            if not any(side_of(name) * side_of(column) > 0 for name in names)
+            if not any(self.recurs(name) and self.determines(name, column) for name in names)
+        ]
 
     def is_like_names(self, column: Column) -> bool:
         is_labelled = bool(side_of(column)) or column.heading.topic in ID_TOPICS
@@ -141,9 +173,10 @@ class Keys:
         ]
         if _is_detail(first) or _is_detail(second):
             is_full = self.are_crossed(first, second) and min(first.distinct, second.distinct) > 5
-            return is_full or (-2 in told and self.uniqueness(first, second) > _NEARLY_ALL)
-        if self.uniqueness(first, second) < _NEARLY_ALL:
-            return any(told) and first.is_text and second.is_text and bool(self.completing(first, second))
+            return is_full or (-2 in told and self._tell_rows_apart(first, second))
+        if not self._tell_rows_apart(first, second):
+            are_names = all(c.is_text or c.heading.topic in ID_TOPICS for c in (first, second))
+            return any(told) and are_names and bool(self.completing(first, second))
         return not small or not self.is_headed or self.are_crossed(first, second)
 
     def merit(self, *names: Column) -> float:
@@ -163,19 +196,19 @@ class Keys:
         structure = 2 * kept + 2 * is_designed + 1.5 * (self.recurs(first) + self.recurs(second) - follows)
         return structure + look + abs(side_of(first) - side_of(second))
 
-    def completing(self, *keys: Column) -> list[list[Column]]:
+    def completing(self, *keys: Column, but: Sequence[Column] = ()) -> list[list[Column]]:
         """What tells apart the rows of a repeated pair: a round or a variety, or several such together."""
-        if self.uniqueness(*keys) > _NEARLY_ALL:
+        if self._tell_rows_apart(*keys):
             return []
         found = [
             column
             for column in self.columns[:40]
-            if column not in keys and column.repeats and column.filled > 0.9 * column.rows
+            if column not in (*keys, *but) and column.repeats and column.filled > 0.9 * column.rows
             if column.is_text or column.is_years or (column.is_whole and column.distinct < 13)
             if column.is_text or column.heading.topic is not Topic.RATING
         ]
         found.sort(key=lambda column: (not column.is_text, -self.uniqueness(*keys, column)))
-        if alone := [[column] for column in found if self.uniqueness(*keys, column) > _NEARLY_ALL]:
+        if alone := [[column] for column in found if self._tell_rows_apart(*keys, column)]:
             return alone[:3]
         together: list[Column] = []
         for column in found[:8]:
@@ -204,6 +237,19 @@ class Keys:
         shown = [*makers[:1], *years[:1]]
         tells_more = ids and self.distinct(name, *shown, ids[0]) > self.distinct(name, *shown)
         return shown if shown and not tells_more else ids[:1]
+
+
+def _could_name(column: Column) -> bool:
+    said = column.heading
+    if column.distinct < 2 or column.filled < 0.9 * column.rows or column.is_dates:
+        return False
+    if _is_detail(column):
+        return said.names(v.AUTHOR_WORDS)  # of a book, or of the review
+    is_serial = said.says(Topic.ID) or (not column.position and column.counts_up and "id" not in said.words)
+    if side_of(column) or is_serial or said.topic in (Topic.RATING, Topic.SUMMARY):
+        return bool(side_of(column))
+    is_code = column.is_whole and (said.topic is Topic.ID or column.high > 10 or not column.repeats)
+    return is_code or (column.is_text and not column.reads_like_sentences)
 
 
 def _is_detail(column: Column) -> bool:

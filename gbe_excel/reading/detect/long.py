@@ -48,7 +48,8 @@ class Long(NamedTuple):
 
     def completed(self, keys: Keys) -> list["Long"]:
         """With further columns in the movie's name, so that no critic rates one again and again."""
-        found = keys.completing(*self.critic, *self.movie)
+        parts = [part for score in self.scores[:1] for part in parts_of(score, keys.columns)[0]]
+        found = keys.completing(*self.critic, *self.movie, but=parts)
         return [
             self._replace(movie=[*self.movie, *more], scores=scores)
             for more in found

@@ -33,7 +33,7 @@ def _choice(table: Table, long: Long, *, names_sides: bool) -> Choice:
     what = "the total, " * (len(long.scores) > 1) + (shown(long.scores) or "in another column")
     nouns, label = long.nouns(table), f"The rating is {what}"
     if not long.critic:
-        label = f"One person rates {shown(long.movie[:1])}. {label}"
+        label = f"One person rates {shown(long.movie)}. {label}"
     elif names_sides:
         first = long.critic[0]
         such = "" if first.is_private else f", such as {quoted(first.examples[0], 20)},"

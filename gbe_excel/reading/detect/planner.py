@@ -11,7 +11,7 @@ from gbe_excel.reading.detect.keys import Keys
 from gbe_excel.reading.detect.long import Long, as_asked, plan_long
 from gbe_excel.reading.detect.picker import picked
 from gbe_excel.reading.detect.refusals import ONE_A_ROW, refuse_own_titles, refuse_tally, why_no_grid
-from gbe_excel.reading.detect.scores import evident_scores
+from gbe_excel.reading.detect.scores import EXACT, evident_scores, weight_of
 from gbe_excel.reading.detect.table import Table, find_table
 from gbe_excel.reading.plan import NoRatingsError, Plan
 from gbe_excel.reading.sources.cells import Cells
@@ -41,6 +41,7 @@ def _layout(table: Table, is_passed_on: bool) -> Plan:
     if options.layout in ("wide", "transposed") or (options.names is not None and options.layout != "ask"):
         return Grid(table, keys, is_passed_on).plan()
     longs, may_be_grid = rivals.plausible(keys, is_told=options.layout == "long")
+    longs = rivals.with_overlooked(keys, longs)
     if options.layout == "long":
         return _one_a_row(table, keys, longs or _as_they_stand(keys) or rivals.possible(keys)[:4], [])
     if options.layout == "ask":
@@ -48,9 +49,10 @@ def _layout(table: Table, is_passed_on: bool) -> Plan:
     if not may_be_grid:
         return _one_a_row(table, keys, longs, [])
     grid = Grid(table, keys, is_passed_on)
-    if longs:
-        return _one_a_row(table, keys, longs, grid.choices())
     doubt = why_no_grid(grid)
+    if longs:
+        is_ruled_out = doubt and weight_of(longs[0].scores[0]) >= EXACT
+        return _one_a_row(table, keys, longs, [] if is_ruled_out else grid.choices())
     return _in_doubt(table, keys, grid, doubt) if doubt else grid.plan()
 
 

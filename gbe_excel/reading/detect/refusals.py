@@ -7,7 +7,7 @@ import numpy as np
 
 from gbe_excel.errors import Choice, Problem
 from gbe_excel.reading.detect.grid import Grid
-from gbe_excel.reading.detect.headings import CRITIC_TOPICS, ID_TOPICS, Topic, words_of
+from gbe_excel.reading.detect.headings import CRITIC_TOPICS, Topic, words_of
 from gbe_excel.reading.detect.keys import side_of
 from gbe_excel.reading.detect.profile import Column
 from gbe_excel.reading.detect.sides import look_of, shared_noun
@@ -107,12 +107,10 @@ def why_no_grid(grid: Grid) -> str:
         return "No block of columns looks like ratings." if any(c.looks_rated for c in grid.spare) else ""
     is_headed = rated[0].heading.says(Topic.RATING)
     has_critics = is_headed and any(side_of(c) < 0 and c.repeats for c in columns if c not in grid.named_by)
-    others = [c for c in grid.spare if c not in grid.named_by and not c.counts_up]
-    has_things = any(c.heading.topic in ID_TOPICS or side_of(c) > 0 for c in others)
-    has_things &= grid.layouts == ["wide"]
+    has_things = any(column in grid.spare for column in grid.keys.unexplained(*grid.named_by))
     is_named_once = bool(grid.named_by) and not (grid.named_by[0].repeats or has_critics or has_things)
     is_like_long = sum(column.is_text and column.repeats for column in columns) > 1
-    if len(rated) == 1 and not is_named_once and (is_headed or is_like_long):
+    if len(rated) == 1 and not is_named_once and (is_headed or is_like_long or has_things):
         return f"There are ratings in {rated[0].name}, but no two columns say whose they are and of what."
     is_lone = len(rated) == 1 and not any(side_of(c) and c.heading.is_exact for c in grid.named_by)
     is_slight = is_lone or len(columns) - len(grid.table.ignored) > 5 * len(rated) < 15

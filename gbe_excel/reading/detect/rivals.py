@@ -5,15 +5,16 @@ from itertools import combinations
 
 from gbe_excel.reading import vocabulary as v
 from gbe_excel.reading.detect.blocks import numbered_series
-from gbe_excel.reading.detect.headings import ID_TOPICS, Topic
+from gbe_excel.reading.detect.headings import CRITIC_TOPICS, ID_TOPICS, Topic
 from gbe_excel.reading.detect.keys import Keys, are_opposed, naming_columns, side_of
 from gbe_excel.reading.detect.long import Long
 from gbe_excel.reading.detect.one_person import is_plainly_own, may_be_grid, one_person
 from gbe_excel.reading.detect.profile import Column, usual_top
-from gbe_excel.reading.detect.scores import NAMED, evident_scores, score_columns, weight_of
+from gbe_excel.reading.detect.scores import NAMED, OWN, evident_scores, score_columns, weight_of
 from gbe_excel.reading.detect.sides import look_as_usual, look_of
 
 _CLOSE_CALL = 0.3  # of merit
+_FEW_COLUMNS = 6
 
 
 def plausible(keys: Keys, *, is_told: bool) -> tuple[list[Long], bool]:
@@ -22,7 +23,7 @@ def plausible(keys: Keys, *, is_told: bool) -> tuple[list[Long], bool]:
     pairs = [pair for pair in pairs if pair[2] and (is_told or _is_long(keys, *pair))]
     own = one_person(keys)
     if not pairs:
-        return ([own], may_be_grid(own, keys)) if own else ([], True)
+        return ([own], may_be_grid(own, keys)) if own else (headed := _as_headed(keys), not headed)
     first, second, scores = pairs[0]
     few, many = sorted((first, second), key=keys.uniqueness)
     # In any language, names that hardly recur beside a few that do may be one person's titles.
@@ -36,6 +37,8 @@ def plausible(keys: Keys, *, is_told: bool) -> tuple[list[Long], bool]:
         own = None  # otherwise those people may be the cast
 
     found = [own] if own else []
+    if not (_says_critic(first) or _says_critic(second)) and any(map(_is_signature, keys.columns)):
+        found.append(Long([], [first, second], scores))
     found += _both_ways(keys, first, second)[: 1 if _is_told(keys, first, second) else 2]
     for one, other, _ in pairs[1:]:
         is_close = keys.merit(one, other) > keys.merit(first, second) - _CLOSE_CALL
@@ -45,6 +48,7 @@ def plausible(keys: Keys, *, is_told: bool) -> tuple[list[Long], bool]:
             keys.distinct(one, other, first, second),
         }
         is_as_plain = _plainness(one, other) >= _plainness(first, second) or not are_opposed(first, second)
+        is_close &= keys.is_headed or scores[0].distinct > 11 or scores[0] not in (one, other)
         if is_close and is_as_plain and len(sizes) > 1:  # rather than the same pairs under other names
             found += _both_ways(keys, one, other)[:1]
     is_alike = not keys.is_headed and all(_is_like_scores(column, scores) for column in (first, second))
@@ -52,6 +56,35 @@ def plausible(keys: Keys, *, is_told: bool) -> tuple[list[Long], bool]:
     is_headed_so = len(evident := evident_scores(scores)) == 1 and weight_of(evident[0]) >= NAMED
     has_several = len(scores) > 1 and not (is_headed_so or are_opposed(first, second))
     return found, has_several or is_alike or (is_unsaid and scores[0].high > 10)
+
+
+def with_overlooked(keys: Keys, longs: list[Long]) -> list[Long]:
+    """A reading is in doubt if it skips a column that is as fit to name a side as those that it takes."""
+    if len(longs) != 1:
+        return longs
+    critic, movie, scores = longs[0]
+    names = [*critic[:1], movie[0]]
+
+    def is_overlooked(column: Column) -> bool:
+        if critic:
+            return bool(side_of(column)) or any(_is_poor_name(name) for name in names)
+        if column.heading.topic is Topic.NAME and look_of(column.examples) >= 0:
+            return False
+        is_leading = len(keys.columns) <= _FEW_COLUMNS and column.position < scores[0].position
+        is_leading &= column.heading.topic is not Topic.DETAIL
+        return weight_of(scores[0]) < OWN and (side_of(column) < 0 or is_leading)
+
+    skipped = [c for c in keys.unexplained(*critic, *movie) if c not in scores and is_overlooked(c)]
+    pairs = [(one, other) for one, other in combinations([*skipped, *names], 2) if one in skipped]
+    pairs.sort(key=lambda pair: -keys.merit(*pair))
+    rivals = [long for pair in pairs[:2] for long in _both_ways(keys, *pair)[: 2 - _is_told(keys, *pair)]]
+    rivals = [long for long in rivals if long.scores]
+    return [*rivals, *longs] if critic or any(map(side_of, skipped)) else [*longs, *rivals]
+
+
+def _is_poor_name(column: Column) -> bool:
+    is_remarks = column.reads_like_sentences or column.heading.names(v.REMARK_WORDS)
+    return (is_remarks or column.is_dates) and not side_of(column)
 
 
 def possible(keys: Keys, within: float = math.inf) -> list[Long]:
@@ -74,6 +107,24 @@ def possible(keys: Keys, within: float = math.inf) -> list[Long]:
     found = [(merit, long) for merit, long in found if long.scores and not long.movie[0].is_dates]
     found.sort(key=lambda item: -item[0])
     return [long for merit, long in found if merit > found[0][0] - within and not long.movie[0].is_private]
+
+
+def _as_headed(keys: Keys) -> list[Long]:
+    """Too few rows recur to show a pair, but a header names the critics, and one column is left to rate."""
+    found = []
+    for critic in [column for column in keys.candidates if side_of(column) == -2][:1]:
+        for thing in keys.things_of(critic):
+            scores = score_columns(keys, critic, thing)
+            is_said = thing.heading.says(Topic.MOVIE_ID)
+            if len(scores) == 1 and (is_said or weight_of(scores[0]) >= NAMED):
+                found.append(_both_ways(keys, critic, thing)[0])
+    return found
+
+
+def _is_signature(column: Column) -> bool:
+    """The same person's name or address in every row."""
+    is_person = column.heading.says(*CRITIC_TOPICS) or column.heading.words == {"email"}
+    return column.distinct == 1 and column.filled == column.rows and (is_person or column.is_private)
 
 
 def _plainness(*names: Column) -> int:

@@ -38,6 +38,8 @@ def score_columns(keys: Keys, *names: Column) -> list[Column]:
         return column.high > 5 and len(scores) > 2 and keys.is_total(column)
 
     found = list(filter(could_be, keys.columns))
+    if any(weight_of(c) >= NAMED and c.numbers and c.is_rated for c in found):  # then a review is no rating
+        found = [c for c in found if c.is_rated and (c.numbers or weight_of(c) < NAMED)]
     recurring = [name for name in names if keys.recurs(name)]
     varying = [c for c in found if not any(keys.determines(name, c) for name in recurring)]
     headed = [column for column in found if weight_of(column) >= NAMED]
@@ -48,8 +50,6 @@ def score_columns(keys: Keys, *names: Column) -> list[Column]:
         if c in headed or not (recurring[1:] and all(keys.are_balanced(n, c) for n in names))
     ]
     scores = free or varying or headed
-    if any(column.numbers and column.is_rated for column in headed):  # then a review is no rating
-        scores = [column for column in scores if column.is_rated and (column.numbers or column not in headed)]
     if any(weight_of(column) >= NAMED for column in scores):
         scores = [c for c in scores if weight_of(c) or c.heading.topic not in (Topic.DETAIL, Topic.SUMMARY)]
     return sorted(

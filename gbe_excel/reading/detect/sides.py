@@ -19,6 +19,7 @@ from gbe_excel.reading.detect.table import Table
 from gbe_excel.reading.detect.titles import is_question
 
 _EXAMINED = 60
+_INITIALS = {"j": "judge", "u": "user"}
 _TITLE_SIGNS = re.compile(r"[:!?&]|\(\d{4}\)|[A-Za-z] \d$|^\d+ [A-Za-z]")
 _LIKE_A_NAME = re.compile(r"[^\W\d_]+([ -][^\W\d_]+\.?){0,2}")
 _NUMBERED_WORD = re.compile(r"(?i)(?!Column|[imqvx][ _]?\d)[^\W\d_]+[ _]?\d+")  # but not Q1, or R's V1
@@ -45,11 +46,10 @@ def look_as_usual(first: list[str], second: list[str]) -> bool:
 def shared_noun(names: list[str]) -> str:
     """The "judge" of Judge Ann, J3, week1_judge2 and so on."""
     labels = [words_of(name[:50]) for name in names[:_EXAMINED]]
-    numbered = (
-        [w for w, n in pairwise(words) if n.isdigit() and w in v.CRITIC_NOUNS | {"j"}] for words in labels
-    )
+    known = {*v.CRITIC_NOUNS, *_INITIALS}
+    numbered = ([w for w, n in pairwise(words) if n.isdigit() and w in known] for words in labels)
     firsts = ((*nouns, words[0])[0] for words, nouns in zip(labels, numbered, strict=True) if len(words) > 1)
-    stems = Counter("judge" if stem == "j" else stem for stem in firsts)
+    stems = Counter(_INITIALS.get(stem, stem) for stem in firsts)
     stem, count = stems.most_common(1)[0] if stems else ("", 0)
     return stem if count > max(1, len(labels) / 2) else ""
 
@@ -158,12 +158,14 @@ def likely_layouts(
     # A name or a number for each row, or nothing at all, is how responses are listed.
     is_bare = not named_by and not any(column.is_text for column in spare)
     is_listed = corner.says(Topic.NAME) or is_bare or (bool(named_by) and not named_by[0].is_text)
-    is_listed |= corner.topic in ID_TOPICS or table.body.headed or not table.header_rows
+    is_listed |= corner.topic in ID_TOPICS or table.body.headed or (not table.header_rows and lean < -0.2)
     # Things have a name or an ID too, so there something must show that no people stand across the top.
     may_be_people = corner.is_exact and lean >= 0 and all(map(_LIKE_A_NAME.fullmatch, across))
     is_usual = is_listed and lean <= 0.2 and not (may_be_people and look_of(across) <= 0)
     # Numbered rows are no sign where the columns are numbered too, under a word that may mean "judge".
-    is_usual &= corner.is_exact or table.body.headed or not all(map(_NUMBERED_WORD.fullmatch, across))
+    is_numbered = all(map(_NUMBERED_WORD.fullmatch, across))
+    is_numbered |= corner.topic is Topic.ID and all(text.removesuffix(".0").isdigit() for text in across)
+    is_usual &= corner.is_exact or table.body.headed or not is_numbered
     is_usual |= look_as_usual(down, across) or (not down and lean < -0.2)
     if not rows_are_critics and is_usual:
         return ["wide"]

@@ -30,9 +30,8 @@ def with_marking(plan: Plan, cells: Cells, options: Options) -> Plan:
     if not (said.kinds > Kind.UNRATED).any():
         raise NoRatingsError(f'{NO_RATINGS} Every cell is empty or says "not rated".')
     readings = _word_readings(said) if options.scale in (None, USUAL_SCALE) else []
-    marking = Marking(
-        words=readings[0] if readings else {}, is_zero_unrated=not options.scale and _is_shelf(plan, said)
-    )
+    is_zero_unrated = not options.scale and _is_zero_for_blank(plan, said)
+    marking = Marking(words=readings[0] if readings else {}, is_zero_unrated=is_zero_unrated)
     said = Spellings(area, marking) if readings or marking.is_zero_unrated else said
 
     owners = _owners(plan, cells)
@@ -73,9 +72,8 @@ def with_marking(plan: Plan, cells: Cells, options: Options) -> Plan:
         text = f"The ratings were mirrored: {scale.low:g} was best, and is now {scale.high:g}."
         notes.append(Note("Scale", text, matters=True))
     if marking.is_zero_unrated:
-        notes.append(
-            Note("Scale", 'Each 0 was read as "not rated", as in the export of a shelf.', matters=True)
-        )
+        text = 'Each 0 was read as "not rated", since no rating is blank.'
+        notes.append(Note("Scale", text, matters=True))
     marking = replace(marking, scale=scale, is_reversed=bool(options.reverse), asked=judged.asked)
     return replace(plan, marking=marking, notes=(*plan.notes, *notes), value_questions=tuple(questions))
 
@@ -84,10 +82,19 @@ def _is_own(plan: Plan) -> bool:
     return plan.is_one_person and all(heading(header).words & OWN_WORDS for header in plan.ratings.values())
 
 
-def _is_shelf(plan: Plan, said: Spellings) -> bool:
-    """One person's export, in which "My rating" is never blank, but 0 for what is yet to be read."""
-    numbers = set(said.numbers.tolist())
-    return _is_own(plan) and said.counts.sum() == len(plan.rows) and {0} < numbers <= {0, 1, 2, 3, 4, 5}
+def _is_zero_for_blank(plan: Plan, said: Spellings) -> bool:
+    """No cell is blank, and 0 is what one person is yet to rate, or fills most of a grid."""
+    numbers, high = said.numbers, said.numbers.max()
+    if said.counts.sum() < said.area.codes.size or numbers.min() != 0 or not 0 < high <= 10:
+        return False
+    zeros, low, given = (
+        said.counts[chosen].sum() for chosen in (numbers == 0, numbers <= 0.3 * high, numbers > 0)
+    )
+    # Unlike counts, the other marks are seldom low, so there is no slope that could lead down to 0.
+    is_apart = len(numbers) > 3 and given >= 20 and 3 * (low - zeros) < min(zeros, given)
+    if plan.is_one_person:
+        return bool((is_apart and zeros >= 10) or (_is_own(plan) and {*numbers} <= {*range(6)}))
+    return bool(plan.layout != "long" and is_apart and zeros > 2 * given)
 
 
 def _owners(plan: Plan, cells: Cells) -> list[Codes]:

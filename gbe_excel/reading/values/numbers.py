@@ -121,7 +121,7 @@ def faults(
         wider = Scale(
             float(min(low, np.nanmin(said.numbers))), float(max(high, np.ceil(np.nanmax(said.numbers))))
         )
-        choices, reach = to_drop(is_stray), 0.45 * (high - low)
+        choices, reach = to_drop(is_stray), (high - low) / 2
         if (
             wider != (low, high) and low - reach <= wider.low and wider.high <= high + reach
         ):  # not a slip, perhaps

@@ -57,8 +57,9 @@ class ScaleEvidence:
     def are_widespread(self, above: float, up_to: float) -> bool:
         """Not a few slips, and not one critic's or one movie's alone."""
         count = self.uses((self.said.numbers > above) & (self.said.numbers <= up_to))
-        if count == self.total or count < max(3, min(_PLAIN_SHARE * self.total, 30 + self.total / 50)):
-            return count == self.total > 0
+        total = self.total - self.uses(self.said.numbers == 0)  # which may stand for blanks
+        if count == total or count < max(3, min(_PLAIN_SHARE * total, 30 + total / 50)):
+            return count == total > 0
         cells = (self.numbers > above) & (self.numbers <= up_to)
         return all(
             np.ptp(owner) == 0 or np.ptp(np.broadcast_to(owner, cells.shape)[cells]) > 0
@@ -167,7 +168,7 @@ class ScaleEvidence:
             return f"The numbers run from {self.distinct[0]:g} to {self.distinct[-1]:g}, as differences do."
         if is_stated or self.parts > 1:
             return ""
-        if 3 * self.uses(is_computed(self.said.numbers)) > self.total and not self.said.out_of.any():
+        if 3 * self.uses(is_computed(self.said.numbers)) > max(3, self.total) and not self.said.out_of.any():
             return "Many numbers have several decimals, as averages, estimates and measurements do."
         is_one_critic = np.ptp(self.owners[0]) == 0 and not self.is_own
         if is_one_critic and 2 * self.uses(self.said.numbers * 4 % 1 > 0) > self.total > 5:
