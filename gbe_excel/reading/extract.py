@@ -13,17 +13,10 @@ from gbe_excel.errors import Choice, Problem
 from gbe_excel.options import NO_COLUMN
 from gbe_excel.reading.identity import NOBODY, Named, filled_down, identify, moments
 from gbe_excel.reading.lines import NO_NAME, NO_TITLE, pick
-from gbe_excel.reading.names import (
-    LONGEST_NAME,
-    joined_texts,
-    misspellings,
-    private_among,
-    same_name_key,
-    settle,
-    tidy,
-)
+from gbe_excel.reading.names import joined_texts, misspellings, private_among, same_name_key, settle, tidy
 from gbe_excel.reading.plan import Plan
 from gbe_excel.reading.sources.cells import Cells, address, column_letters
+from gbe_excel.reading.sources.limits import LONGEST_NAME
 from gbe_excel.reading.values.numbers import Spellings, conversions, faults
 from gbe_excel.reading.values.spelling import Kind
 from gbe_excel.reading.wording import MOST_NAMED, listed, notes_of_a_kind, quoted

@@ -466,3 +466,40 @@ def test_zeros_in_a_collection_are_what_is_yet_to_be_rated(text):
     titles = [f"{title} {part}" for title in LANDS for part in ("Quest", "Saga", "Wars")]
     stars = [0 if n % 3 == 0 else 6 + n % 5 for n in range(36)]
     assert len(text.read(dump(["Title", "Rating"], titles, stars)).ratings) == 24
+
+
+# Grids whose headers are in an unknown language.
+
+
+def test_a_column_of_places_is_known_by_the_totals_that_it_follows(files):
+    rows = grid("Name", CRITICS, MANY, 1, 10)
+    totals = [sum(row[1:]) for row in rows[1:]]
+    places = [1 + sum(other > total for other in totals) for total in totals]
+    assert files.ratings(with_column(rows, "Koht", places)) == files.ratings(rows)
+
+
+def test_what_follows_an_unlabelled_average_is_asked_about(text):
+    rows = grid("Name", CRITICS, MANY)
+    rows = with_column(rows, "Keskmine", [round(mean(row[1:]), 2) for row in rows[1:]])
+    assert offered(text.refusal(with_column(rows, "Preemia", STARS)))[0] == {"ignore": ("Preemia",)}
+
+
+def test_a_leading_code_of_1_and_2_is_asked_about(text):
+    rows = grid("Name", CRITICS, MANY, 2, 5)
+    rows = [
+        [row[0], code, *row[1:]] for row, code in zip(rows, ["Sugu", 1, 2, 2, 1, 2, 1, 1, 2], strict=True)
+    ]
+    assert offered(text.refusal(rows))[0] == {"ignore": ("Sugu",)}
+
+
+@pytest.mark.parametrize("corner", ["", "Name"])
+def test_people_beside_numbered_columns_may_be_contestants(text, corner):
+    rows = grid(corner, ["Emma", "Frank", "Grace", "Henry"], [f"Kohtunik {n}" for n in (1, 2, 3)])
+    assert {choice["layout"] for choice in offered(text.refusal(rows))} == {"wide", "transposed"}
+
+
+def test_further_steps_are_not_offered_as_ways_to_say_not_rated(text):
+    rows = grid("Name", [f"{land} {number}" for land in LANDS for number in "ABCD"], MANY, 1, 10)
+    for row, stray in zip(rows[1:], [11, 12, 13] * 3, strict=False):
+        row[5] = stray
+    assert not [choice for choice in offered(text.refusal(rows)) if "missing" in choice]

@@ -11,7 +11,7 @@ from gbe_excel.reading.detect.headings import ID_TOPICS, NAME_TOPICS, Topic
 from gbe_excel.reading.detect.profile import ENOUGH_ROWS, Column
 from gbe_excel.reading.detect.table import IGNORED, Table
 from gbe_excel.reading.detect.usual import Usual, is_site, is_worded, quantile
-from gbe_excel.reading.detect.worked_out import Finding, Lines
+from gbe_excel.reading.detect.worked_out import WORKED_OUT, Finding, Lines
 
 _PLACEHOLDER = re.compile(r"Column ?\d+")
 _ENDS_AS_PROMPT = re.compile(r" [a-z]+[?:]$")  # "Anything else?", but not "Who Framed Roger Rabbit?"
@@ -156,6 +156,7 @@ def _is_odd_one_out(column: Column, usual: Usual) -> bool:
     signs = (
         column.filled == column.rows and (usual.fullest / column.rows) ** column.rows < _UNLIKELY,
         column.high <= 0.6 * usual.high and as_low**column.numbers < _UNLIKELY,
+        column.high <= 0.4 * usual.high and column.filled == column.rows and column in usual.rated[:2],
         column.low == 0 and quantile([other.low for other in others], 0.25) > 0,
         len(shapes) == 1 and _shape(column.header) not in shapes and len(others) > 4,
         relation < _RELATED,
@@ -266,7 +267,8 @@ def _is_borne_out(column: Column, usual: Usual, plain: list[Column]) -> bool:
 def _set_apart(left: list[Column], found: dict[Column, Finding]) -> list[Column]:
     """The few columns after a closing total, such as a place; or a lone one that text cuts off."""
     rated = [column for column in left if column not in found and column.filled]
-    totals = [c.position for c, f in found.items() if f.is_sure and c.numbers and c.heading.is_summary]
+    sure = [column for column in found if found[column].is_sure and column.numbers]
+    totals = [c.position for c in sure if c.heading.is_summary or found[c].why.startswith(WORKED_OUT)]
     beyond = [column for column in rated if column.position > max(totals, default=column.position)]
     if 0 < 2 * len(beyond) < len(rated):
         return beyond

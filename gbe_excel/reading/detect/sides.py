@@ -162,11 +162,11 @@ def likely_layouts(
     # Things have a name or an ID too, so there something must show that no people stand across the top.
     may_be_people = corner.is_exact and lean >= 0 and all(map(_LIKE_A_NAME.fullmatch, across))
     is_usual = is_listed and lean <= 0.2 and not (may_be_people and look_of(across) <= 0)
-    # Numbered rows are no sign where the columns are numbered too, under a word that may mean "judge".
+    # Nothing is a sign where the columns are numbered under a word that may mean "judge".
     is_numbered = all(map(_NUMBERED_WORD.fullmatch, across))
     is_numbered |= corner.topic is Topic.ID and all(text.removesuffix(".0").isdigit() for text in across)
-    is_usual &= corner.is_exact or table.body.headed or not is_numbered
     is_usual |= look_as_usual(down, across) or (not down and lean < -0.2)
+    is_usual &= table.body.headed or not is_numbered
     if not rows_are_critics and is_usual:
         return ["wide"]
     is_few_down = len(table.body) < len(rated) / 3

@@ -20,7 +20,7 @@ _UNLIKELY, _RULED_OUT = 1e-3, 1e-6
 _MOST_WEIGHTS = 12
 _EDGE = 4
 _MOST_SUSPECTS = 60
-_HAPPEN_BY_CHANCE = {"median", "highest", "lowest", "range", "rounded average"}
+_HAPPEN_BY_CHANCE = {"median", "highest", "lowest", "range", "rounded average", "ranking"}
 
 
 class Finding(NamedTuple):
@@ -184,3 +184,5 @@ def _statistics(numbers: Floats) -> Iterator[tuple[str, Floats, float]]:
         ordered, rows, last = np.sort(given, axis=1), np.arange(len(given)), count.astype(int) - 1
         yield "median", (ordered[rows, last // 2] + ordered[rows, (last + 1) // 2]) / 2, 0
         yield "rounded average", total / count, 0.5
+        for score in (-total, -total / count):
+            yield "ranking", 1.0 + np.sort(score).searchsorted(score - 1e-9), 0

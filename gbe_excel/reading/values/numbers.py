@@ -72,12 +72,13 @@ def faults(
     is_total = numbers.shape != area.codes.shape
 
     def to_drop(chosen: Flags) -> list[Choice]:
-        """A few slips may be left out, and so may one mark, however often it comes."""
+        """A few slips may be left out, or one mark however often it comes, but no run of further steps."""
         texts = (
             tuple({plain(text): text for text in said.texts(chosen)}.values()) if chosen.sum() < 99 else ()
         )
         is_few = 0 < len(texts) <= MOST_NAMED and 5 * said.counts[chosen].sum() <= said.counts.sum()
-        return [missing_choice(*texts)] if is_few or len(texts) == 1 else []
+        are_steps = np.isfinite(said.numbers[chosen]).sum() > 2 and said.counts[chosen].sum() > 2 * len(texts)
+        return [missing_choice(*texts)] if (is_few and not are_steps) or len(texts) == 1 else []
 
     def problem(
         bad: Flags, fault: str, choices: Sequence[Choice] = (), words: tuple[str, ...] = ()
