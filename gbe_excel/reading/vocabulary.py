@@ -130,7 +130,7 @@ MOVIE_NOUNS = _words(
 )
 CRITIC_WORDS = CRITIC_NOUNS | _words(
     """username person people responder who nickname initials interviewee surveyee staff jury tester observer
-    kritiker
+    account client guest buyer kritiker
     nutzer benutzer teilnehmer mitglied bewerter prufer richter usuario utilisateur utente critique
     critico persona personne pessoa juge juez jurado juiz giudice degustateur catador evaluador avaliador
     participante membre miembro gebruiker deelnemer uzytkownik osoba sedzia uzivatel anvandare kullanici
@@ -143,7 +143,8 @@ SUBJECT_WORDS = _words("subject subj sujet sujeto sujeito soggetto proband versu
 ASSESSED_WORDS = _words("student participant employee teilnehmer participante deelnemer")  # by judges
 MOVIE_WORDS = MOVIE_NOUNS | _words(
     """title flick series stimulus stimuli filename file article app candidat candidato
-    kandidat filme titel titre titulo titolo tytul nazwa cancion chanson
+    examinee ratee reviewee evaluatee kandidat
+    filme titel titre titulo titolo tytul nazwa cancion chanson
     lied equipe equipo pelicula livre libro livro buch boek ksiazka produit producto produto prodotto
     produkt produk vin vino wein bier biere cerveza echantillon muestra amostra probe projet proyecto
     projekt ristorante restaurante elokuva olut oluen gra spiel jeu juego jogo gioco piosenka canzone musica
@@ -155,7 +156,7 @@ RATING_WORDS = STAR_WORDS | _words(
     """rating rate score ranking vote grade mark point value review liking bewertung punkte note
     nota notation puntuacion puntaje puntos calificacion valoracion avaliacao voto punteggio ocena
     arvosana karakter poeng poang waardering beoordeling pontuacao
-    classificacao valutazione giudizio hodnotenie ertekeles skor рейтинг оцінка
+    avis classificacao valutazione giudizio hodnotenie ertekeles skor рейтинг оцінка
     hodnoceni betyg cijfer puan nilai оценка балл 评分 分数 得分 評価 点数 평점"""
 )
 OWN_WORDS = _words("my your mine meine ma mon mi minha mia moja mijn meu mio мой моя ваша 我的")

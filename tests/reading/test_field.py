@@ -387,6 +387,7 @@ def test_the_one_code_beside_a_critic_and_a_rating_is_the_movie(files):
         (["id_cliente", "ma_sp", "rating"], GUESTS, CODES),
         (["kasutaja", "Movie", "Score"], GUESTS, MANY[:8]),
         (["ma_kh", "Course Title", "rating"], CODES, MANY[:8]),
+        (["id_client", "order_id", "rating"], GUESTS, CODES),
         (["author", "product_id", "stars"], GUESTS, CODES),
     ],
 )
@@ -503,3 +504,29 @@ def test_further_steps_are_not_offered_as_ways_to_say_not_rated(text):
     for row, stray in zip(rows[1:], [11, 12, 13] * 3, strict=False):
         row[5] = stray
     assert not [choice for choice in offered(text.refusal(rows)) if "missing" in choice]
+
+
+def test_a_few_dozen_higher_marks_are_offered_their_scale(text):
+    rows = grid("Name", [f"{land} {number}" for land in LANDS for number in "ABCD"], MANY)
+    for number, stray in enumerate([6, 8, 10] * 4, 1):
+        rows[number][number % 9 + 1] = stray
+    assert {"scale": (1, 10)} in offered(text.refusal(rows))
+
+
+def test_shares_of_an_audience_are_asked_about(text):
+    rows = [[f"Show {n}", f"{n % 4}.{n}%", f"{n % 3}.{n}%"] for n in range(40)]
+    assert "under 10 out of 100" in str(text.refusal([["Program Name", "Live", "PVR"], *rows], layout="wide"))
+
+
+def test_a_slug_for_each_of_many_titles_names_no_critic(text):
+    titles = [f"{land} {part}" for land in LANDS for part in MANY]
+    slugs = [title.lower().replace(" ", "-") for title in titles]
+    rows = dump(["slug", "title", "rating"], slugs, titles, marks(len(titles), 1, 5))
+    assert text.read(rows).ratings.critics == ["ratings"]
+
+
+def test_a_title_and_its_catalogue_number_are_one_reading(text):
+    books = [(9000 + n, title) for n, title in enumerate([*MANY, MANY[0]])]
+    pairs = list(product(range(500, 520), books))
+    rows = [[user, *book, mark] for (user, book), mark in zip(pairs, marks(200, 1, 5), strict=True)]
+    assert len(text.read([["User.ID", "ISBN", "Book.Title", "Book.Rating"], *rows]).ratings) == 200

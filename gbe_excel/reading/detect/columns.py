@@ -270,11 +270,12 @@ def _set_apart(left: list[Column], found: dict[Column, Finding]) -> list[Column]
     sure = [column for column in found if found[column].is_sure and column.numbers]
     totals = [c.position for c in sure if c.heading.is_summary or found[c].why.startswith(WORKED_OUT)]
     beyond = [column for column in rated if column.position > max(totals, default=column.position)]
+    # Someone who joined late stands there too, but has rated less than the others.
+    usual_fill = quantile([column.filled for column in rated], 0.5)
     if 0 < 2 * len(beyond) < len(rated):
-        return beyond
+        return [column for column in beyond if 2 * column.filled >= usual_fill]
     texts = [column.position for column in found if column.is_text]
     blocks = [list(run) for _, run in groupby(rated, lambda c: sum(text < c.position for text in texts))]
     lone, *rest = sorted(blocks, key=len) or [[]]
     is_lone = len(lone) == len(rest) == 1 and len(rest[0]) > 2
-    # Someone who joined late stands there too, but has rated less than the others.
-    return lone if is_lone and lone[0].filled >= quantile([column.filled for column in rest[0]], 0.5) else []
+    return lone if is_lone and lone[0].filled >= usual_fill else []

@@ -204,7 +204,9 @@ class Keys:
             column
             for column in self.columns[:40]
             if column not in (*keys, *but) and column.repeats and column.filled > 0.9 * column.rows
-            if column.is_text or column.is_years or (column.is_whole and column.distinct < 13)
+            if column.is_text
+            or column.is_years
+            or (column.is_whole and (column.distinct < 13 or side_of(column)))
             if column.is_text or column.heading.topic is not Topic.RATING
         ]
         found.sort(key=lambda column: (not column.is_text, -self.uniqueness(*keys, column)))
@@ -245,7 +247,8 @@ def _could_name(column: Column) -> bool:
         return False
     if _is_detail(column):
         return said.names(v.AUTHOR_WORDS)  # of a book, or of the review
-    is_serial = said.says(Topic.ID) or (not column.position and column.counts_up and "id" not in said.words)
+    is_serial = said.says(Topic.ID) and not said.words & v.DETAIL_WORDS  # unlike an order's or a session's
+    is_serial |= not column.position and column.counts_up and "id" not in said.words
     if side_of(column) or is_serial or said.topic in (Topic.RATING, Topic.SUMMARY):
         return bool(side_of(column))
     is_code = column.is_whole and (said.topic is Topic.ID or column.high > 10 or not column.repeats)

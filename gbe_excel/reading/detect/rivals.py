@@ -14,7 +14,7 @@ from gbe_excel.reading.detect.scores import NAMED, OWN, evident_scores, score_co
 from gbe_excel.reading.detect.sides import look_as_usual, look_of
 
 _CLOSE_CALL = 0.3  # of merit
-_FEW_COLUMNS = 6
+_FEW_COLUMNS, _MANY_ROWS = 6, 50
 
 
 def plausible(keys: Keys, *, is_told: bool) -> tuple[list[Long], bool]:
@@ -50,7 +50,7 @@ def plausible(keys: Keys, *, is_told: bool) -> tuple[list[Long], bool]:
         is_as_plain = _plainness(one, other) >= _plainness(first, second) or not are_opposed(first, second)
         is_close &= keys.is_headed or scores[0].distinct > 11 or scores[0] not in (one, other)
         if is_close and is_as_plain and len(sizes) > 1:  # rather than the same pairs under other names
-            found += _both_ways(keys, one, other)[:1]
+            found += [long for long in _both_ways(keys, one, other)[:1] if long not in found]
     is_alike = not keys.is_headed and all(_is_like_scores(column, scores) for column in (first, second))
     is_unsaid = keys.is_headed and not (weight_of(scores[0]) or _says_critic(first) or _says_critic(second))
     is_headed_so = len(evident := evident_scores(scores)) == 1 and weight_of(evident[0]) >= NAMED
@@ -72,6 +72,7 @@ def with_overlooked(keys: Keys, longs: list[Long]) -> list[Long]:
             return False
         is_leading = len(keys.columns) <= _FEW_COLUMNS and column.position < scores[0].position
         is_leading &= column.heading.topic is not Topic.DETAIL
+        is_leading &= column.rows < _MANY_ROWS or min(map(keys.uniqueness, (column, *names))) < 0.95
         return weight_of(scores[0]) < OWN and (side_of(column) < 0 or is_leading)
 
     skipped = [c for c in keys.unexplained(*critic, *movie) if c not in scores and is_overlooked(c)]

@@ -145,7 +145,7 @@ def likely_layouts(
         or (not has_critics and any(c.heading.names(v.MOVIE_DETAIL_WORDS) and c.filled for c in spare))
         or shared_noun(down) in v.MOVIE_WORDS
         or shared_noun(across) in v.CRITIC_WORDS
-        or (len(across) > 20 and shared_noun(across) in v.SUBJECT_WORDS)
+        or (len(across) > 14 and shared_noun(across) in v.SUBJECT_WORDS)
         or (len(across) > 9 and all(map(str.isdigit, across)) and look_of(down) > 0.8)
     )
     lean = look_of(down) - look_of(across)

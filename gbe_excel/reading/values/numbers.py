@@ -122,11 +122,9 @@ def faults(
         wider = Scale(
             float(min(low, np.nanmin(said.numbers))), float(max(high, np.ceil(np.nanmax(said.numbers))))
         )
-        choices, reach = to_drop(is_stray), (high - low) / 2
-        if (
-            wider != (low, high) and low - reach <= wider.low and wider.high <= high + reach
-        ):  # not a slip, perhaps
-            is_usual = said.counts[is_stray].sum() > 9
+        choices, is_usual = to_drop(is_stray), said.counts[is_stray].sum() > 9
+        reach = high if is_usual else (high - low) / 2  # any further, it is surely a slip
+        if wider != (low, high) and low - reach <= wider.low and wider.high <= high + reach:
             choices.insert(0 if is_usual else 1, Choice(f"The scale is {wider}", {"scale": tuple(wider)}))
         yield problem(said.cells(is_stray), fault, choices)
 

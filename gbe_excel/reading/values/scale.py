@@ -170,6 +170,9 @@ class ScaleEvidence:
             return ""
         if 3 * self.uses(is_computed(self.said.numbers)) > max(3, self.total) and not self.said.out_of.any():
             return "Many numbers have several decimals, as averages, estimates and measurements do."
+        under_ten, given = (self.uses((self.said.numbers > 0) & (self.said.numbers < x)) for x in (10, 101))
+        if scale.high == 100 and given > _PLENTY / 2 and under_ten > 0.9 * given:
+            return "Nearly all numbers are under 10 out of 100, as shares and counts are."
         is_one_critic = np.ptp(self.owners[0]) == 0 and not self.is_own
         if is_one_critic and 2 * self.uses(self.said.numbers * 4 % 1 > 0) > self.total > 5:
             return "By their decimals, these may be averages of many votes rather than one person's ratings."
