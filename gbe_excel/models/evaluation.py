@@ -64,16 +64,12 @@ def assess(
     places = max(2 - int(np.floor(np.log10(3 * unit))), 0)
     misses = [f"{score.rmse:,.{places}f}" for score in scores]
     beats_mean = _beats(errors[choice], errors[MEAN], unit)
+    verdict, summary = _advice(choice, beats_mean, misses, damping, nouns)
+    if len(ratings) == len(ratings.critics) * len(ratings.movies):
+        summary = f"There is no blank to fill. An estimate would typically be off by {misses[TEXTBOOK]}."
     held_out = errors.shape[1]
-    evaluation = Evaluation(
-        scores,
-        _procedure(len(rehearsals), held_out),
-        held_out,
-        damping,
-        choice == PERSONALIZED,
-        *_advice(choice, beats_mean, misses, damping, nouns),
-    )
-    return evaluation, model
+    procedure = _procedure(len(rehearsals), held_out)
+    return Evaluation(scores, procedure, held_out, damping, choice == PERSONALIZED, verdict, summary), model
 
 
 def _rehearsals_without_taste(ratings: Ratings) -> list[Rehearsal]:

@@ -89,6 +89,12 @@ def test_real_taste_is_reported():
     assert f"off by {result.scores[-1].rmse:.2f}" in result.summary
 
 
+def test_no_picks_are_praised_where_everything_is_rated():
+    result = evaluate(planted(filled=1)[0])
+    assert result.personalized_wins
+    assert result.summary.startswith("There is no blank to fill.")
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_pure_noise_gives_no_claimed_gain(seed):
     result = evaluate(planted(150, 40, filled=0.3, rank=0, bias=0, noise=1, seed=seed)[0])

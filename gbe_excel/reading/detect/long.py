@@ -40,11 +40,7 @@ class Long(NamedTuple):
             table.key(*self.movie),
             table.key(*self.scores) or ANY_COLUMN,
         )
-        # Naming a column of addresses would show them.
-        is_private = (
-            any(c.is_private or c.is_dates for c in self.critic[:1]) and not table.options.keep_workbook
-        )
-        return Choice(label, {"columns": columns} | ({"anonymous": True} if is_private else {}))
+        return columns_choice(label, columns, self.critic, table)
 
     def completed(self, keys: Keys) -> list["Long"]:
         """With further columns in the movie's name, so that no critic rates one again and again."""
@@ -59,6 +55,12 @@ class Long(NamedTuple):
     def nouns(self, table: Table) -> Nouns:
         critics, movies = ([c.header for c in side if c.heading.is_exact] for side in self[:2])
         return nouns_in(critics, movies, table.options.nouns)
+
+
+def columns_choice(label: str, columns: tuple[str, ...], critic: list[Column], table: Table) -> Choice:
+    """Naming a column of addresses or times would show them, so such critics go by number."""
+    is_private = any(c.is_private or c.is_dates for c in critic[:1]) and not table.options.keep_workbook
+    return Choice(label, {"columns": columns} | ({"anonymous": True} if is_private else {}))
 
 
 def as_asked(table: Table) -> tuple[Long, list[bool]]:

@@ -4,7 +4,7 @@ from gbe_excel.errors import Choice, Problem
 from gbe_excel.options import ANY_COLUMN, NO_COLUMN
 from gbe_excel.reading.detect import offers, rivals
 from gbe_excel.reading.detect.keys import Keys, side_of
-from gbe_excel.reading.detect.long import Long
+from gbe_excel.reading.detect.long import Long, columns_choice
 from gbe_excel.reading.detect.profile import MOST_STEPS, Column
 from gbe_excel.reading.detect.scores import score_columns, weight_of
 from gbe_excel.reading.detect.table import Table
@@ -56,5 +56,4 @@ def _choice(table: Table, column: Column, role: int) -> Choice:
     columns = tuple(table.key(column) if other == role else ANY_COLUMN for other in range(3))
     such = "" if column.is_private else f", such as {quoted(column.examples[0], 30)}"
     label = f"{quoted(column.label)}: {counted(column.distinct, 'value')}{such}"
-    is_secret = not role and column.is_private and not table.options.keep_workbook
-    return Choice(label, {"columns": columns} | ({"anonymous": True} if is_secret else {}))
+    return columns_choice(label, columns, [] if role else [column], table)
