@@ -44,6 +44,8 @@ def answers_of(part: Part, options: Options) -> dict[str, Any]:
         answers["columns"] = tuple("+".join(map(finder.key, numbers)) or NO_COLUMN for numbers in found)
     elif plan.layout != "long" and (options.layout or options.names):
         answers["names"] = "+".join(map(finder.key, plan.row_names.names)) or NO_COLUMN
+    if plan.marking.is_zero_unrated:  # next month there may be too few zeros to show it
+        answers["missing"] = (*options.missing, "0")
     if options.range:
         answers["range"] = _open_ended(part.cells, options.range)
     if options.anonymous:  # the sheet may be named after a critic

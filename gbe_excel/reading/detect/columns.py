@@ -104,6 +104,7 @@ def _is_far_off_scale(column: Column, usual: Usual) -> bool:
 
 def _is_flag(column: Column, usual: Usual) -> bool:
     is_binary = column.is_whole and column.low >= 0 and column.high <= 1 and usual.high > 1
+    is_binary &= column.low == 0 or bool(column.heading.is_exact)  # everyone may give the worst a 1
     is_mixed = column.distinct == 2 and not usual.has_zeros
     is_binary &= not (usual.most_reach_zero and usual.is_inner(column))
     return (

@@ -85,7 +85,7 @@ def with_overlooked(keys: Keys, longs: list[Long]) -> list[Long]:
 
 def _is_poor_name(column: Column) -> bool:
     is_remarks = column.reads_like_sentences or column.heading.names(v.REMARK_WORDS)
-    return (is_remarks or column.is_dates) and not side_of(column)
+    return (is_remarks or column.is_dates or column.heading.says(Topic.ID)) and not side_of(column)
 
 
 def possible(keys: Keys, within: float = math.inf) -> list[Long]:

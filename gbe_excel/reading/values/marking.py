@@ -30,7 +30,7 @@ def with_marking(plan: Plan, cells: Cells, options: Options) -> Plan:
     if not (said.kinds > Kind.UNRATED).any():
         raise NoRatingsError(f'{NO_RATINGS} Every cell is empty or says "not rated".')
     readings = _word_readings(said) if options.scale in (None, USUAL_SCALE) else []
-    is_zero_unrated = not options.scale and _is_zero_for_blank(plan, said)
+    is_zero_unrated = (options.scale or USUAL_SCALE)[0] > 0 and _is_zero_for_blank(plan, said)
     marking = Marking(words=readings[0] if readings else {}, is_zero_unrated=is_zero_unrated)
     said = Spellings(area, marking) if readings or marking.is_zero_unrated else said
 
