@@ -1,6 +1,7 @@
 """Which tables of a source are read: the sheet, and any further table of the same kind."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import PurePath
@@ -23,7 +24,7 @@ from gbe_excel.reading.stored_plan import stored_plan
 from gbe_excel.reading.values.spelling import is_computed
 from gbe_excel.reading.wording import MOST_NAMED, listed, quoted
 
-_MOST_TABLES_BELOW = 100
+_MOST_FURTHER_TABLES = 100
 _SHEETS_COMPARED = 20
 
 
@@ -79,7 +80,7 @@ def read_part(source: Opened, cells: Cells, options: Options, owner: str) -> Par
 
 
 def read_parts(source: Opened, options: Options, *, is_alone: bool) -> list[Part]:
-    """Several only where they are combined, or where a table goes on below under another header."""
+    """Several only where they are combined, or where a table goes on under another header."""
     stem = PurePath(source.name).stem if source.file else source.name
     stem = stem.partition(ENDING)[0] if source.saved else stem
     sheets = source.sheets_to_try(options)
@@ -99,7 +100,7 @@ def read_parts(source: Opened, options: Options, *, is_alone: bool) -> list[Part
             text = f"{len(unread):,} of the {len(sheets):,} sheets were unlike the rest, and went unread"
             which = "" if options.anonymous else f": {listed([quoted(sheet or '') for sheet in unread])}"
             first.notes.append(Note("Sheet", f"{text}{which}.", matters=True))
-        return [table for part in parts for table in _with_tables_below(part, options)]
+        return [table for part in parts for table in _with_further_tables(part, options)]
     if alike and is_alone:
         names = [part.cells.sheet or "" for part in (first, *alike)]
         passed_over = [sheet for sheet in sheets[: sheets.index(names[0])] if sheet and sheet not in names]
@@ -113,7 +114,7 @@ def read_parts(source: Opened, options: Options, *, is_alone: bool) -> list[Part
         first.notes.append(Note("Sheet", text, matters=True))
         set_aside = sheets[: sheets.index(first.cells.sheet)][1:]  # as slight; the first may still be meant
         first.other_sheets = [sheet for sheet in others if sheet and sheet not in set_aside]
-    return _with_tables_below(first, options)
+    return _with_further_tables(first, options)
 
 
 def which_sheet(message: str, sheets: list[str]) -> Problem:
@@ -195,29 +196,34 @@ def _by_pair(ratings: Ratings) -> dict[frozenset[str], float]:
     }
 
 
-def _tables_below(part: Part, options: Options) -> Iterator[Part]:
-    first, cells = part, part.cells
-    columns = (cells.columns >= min(first.plan.headers)) & (cells.columns <= max(first.plan.headers) + 20)
-    options = replace(options, layout=first.plan.layout, header_row=None)
-    while part.plan.rest is not None:
-        try:
-            part = read_part(
-                first.source, cells.take(cells.rows >= part.plan.rest, columns), options, first.owner
+def _tables_after(first: Part, options: Options) -> Iterator[Part]:
+    """Those beside it, then the next below, those beside that, and so on."""
+    cells, left, right = first.cells, min(first.plan.headers), max(first.plan.headers)
+    columns = (cells.columns >= left) & ((cells.columns <= right + 20) | (first.plan.beside is not None))
+    options, part = replace(options, layout=first.plan.layout, header_row=None), first
+    with suppress(InputError):
+        while True:
+            rest = part.plan.rest
+            rows = (cells.rows >= part.plan.first_row) & (cells.rows < (rest or np.inf))
+            while part.plan.beside is not None:
+                beside = cells.take(rows, cells.columns >= part.plan.beside)
+                yield (part := read_part(first.source, beside, options, first.owner))
+            if rest is None:
+                return
+            yield (
+                part := read_part(first.source, cells.take(cells.rows >= rest, columns), options, first.owner)
             )
-        except InputError:
-            return
-        yield part
 
 
-def _with_tables_below(first: Part, options: Options) -> list[Part]:
+def _with_further_tables(first: Part, options: Options) -> list[Part]:
     """New names under the same headers go on with the table. Any other table of its kind is a question."""
-    parts, plan, cells = [first], first.plan, first.cells
-    for other in islice(_tables_below(first, options), _MOST_TABLES_BELOW):
+    parts, plan = [first], first.plan
+    for other in islice(_tables_after(first, options), _MOST_FURTHER_TABLES):
         if not _adds_to(first, other) or (len(other.found.ratings) < 2 < len(other.plan.rows)):
             break
         has_same_headers = _share(set(plan.headers.values()), set(other.plan.headers.values())) > 0.8
         is_new = _by_pair(first.found.ratings).keys().isdisjoint(_by_pair(other.found.ratings))
-        start = address(parts[-1].plan.rest or 0, min(plan.headers))
+        start = address(int(other.cells.rows[0]), min(other.plan.headers))
         if not (options.combine or (has_same_headers and is_new)):
             end = address(plan.rows[-1], max(plan.headers))
             own = f"{address(plan.first_row, min(plan.headers))}:{end}"
@@ -231,9 +237,17 @@ def _with_tables_below(first: Part, options: Options) -> list[Part]:
             break
         first.notes.append(Note("Header", "The table goes on under this further header.", start, True))
         parts.append(other)
-    if (rest := parts[-1].plan.rest) is not None:
-        below = cells.within(options.range) if options.range else cells
-        below = below.take(below.rows >= rest).trimmed()
-        text = "Skipped what stands below the table: notes, workings or a further table."
-        first.notes.append(Note("Skipped cells", text, below.span(), bool(np.isfinite(below.numbers).any())))
+    first.notes += _unread(first.cells.within(options.range) if options.range else first.cells, parts)
     return parts
+
+
+def _unread(cells: Cells, parts: list[Part]) -> Iterator[Note]:
+    last = parts[-1].plan
+    rest = [part.plan.rest for part in parts if min(part.plan.headers) <= max(parts[0].plan.headers)][-1]
+    for where, skipped in (
+        ("beside", last.beside and cells.take(cells.rows >= last.first_row, cells.columns >= last.beside)),
+        ("below", rest and cells.take(cells.rows >= rest)),
+    ):
+        if isinstance(skipped, Cells) and len(skipped := skipped.trimmed()):
+            text = f"Skipped what stands {where} the table: notes, workings or a further table."
+            yield Note("Skipped cells", text, skipped.span(), bool(np.isfinite(skipped.numbers).any()))

@@ -59,6 +59,7 @@ class Plan:
     skipped_rows: Mapping[int, Skip] = field(default_factory=dict)
     side_columns: tuple[int, ...] = ()  # skipped, but carried along as the user's own
     rest: int | None = None  # the row from which a further table may stand below
+    beside: int | None = None  # the column at which a table with the same headers starts
 
     repeats: str = "last"  # which of several ratings of one pair counts
     dates: int | None = None  # the column that shows the newest

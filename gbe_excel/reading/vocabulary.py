@@ -27,12 +27,12 @@ def _phrases(text: str) -> frozenset[str]:
 NOT_RATED = _phrases(
     r"""?, ??, ???, ., na, n/a, n.a, n\a, #n/a, #na, <na>, nan, null, \n, none, nil, blank, (blank), empty,
     missing, unknown, unseen, unwatched, unread, unrated, nr, n/r, ns, n/s, dns, dnw, dnr, dnf, tbd, skip,
-    skipped, pass, absent, no rating, no opinion, no answer, no response, no idea, not applicable,
+    skipped, pass, absent, abs, no rating, no opinion, no answer, no response, no idea, not applicable,
     not available, not sure, unsure, dont know, do not know, i dont know, idk, dont remember, cant remember,
     cant say, unfamiliar, unfamiliar (n/a), prefer not to say, prefer not to answer, want to see,
     want to watch, to watch, to read, pas vu, non vu, nicht gesehen, no vista, no visto, no la he visto,
     no la vi, nao vi, nao assisti, non visto, niet gezien, brak oceny, keine angabe, no aplica, ns/nc,
-    not yet, i havent, i have not, i have no idea"""
+    absente, abwesend, ausente, assente, afwezig, 欠席, 缺席, not yet, i havent, i have not, i have no idea"""
 )
 # "Haven't seen it" is a denial and then a verb; any few words may follow.
 DENIALS = _words("not never havent hasnt hadnt didnt dont cant cannot no havnt yet")
@@ -176,6 +176,8 @@ SUMMARY_WORDS = _words(
 )
 SUMMARY_ENDINGS = _words("average avg mean median total subtotal")  # as in "Season 1 average"
 SUMMARY_WORDS_THAT_ARE_NAMES = _words("max min mu n ave")
+RATED_WORDS = _words("rated reviewed scored judged graded evaluated assessed tasted read watched seen")  # by
+RATING_VERBS = _words("rating reviewing scoring judging grading evaluating assessing")  # "Who are you …?"
 SEEN_WORDS = _words("seen watched rated read viewed unseen missing")
 SITE_WORDS = _words(
     "imdb rotten tomatoes rt metacritic metascore letterboxd goodreads tmdb fandango flixster audience"
@@ -193,9 +195,10 @@ MOVIE_DETAIL_WORDS = (
 )
 PLACE_WORDS = _words("city state country region school")
 CRITIC_DETAIL_WORDS = _words("age gender sex email alter geschlecht edad sexo sexe idade wiek возраст 性别")
-REMARK_WORDS = _words("comment feedback notes remark reason kommentar commentaire comentario")
+REMARK_WORDS = _words("comment feedback notes remark reason pourquoi warum kommentar commentaire comentario")
 TIME_WORDS = _words(
-    "timestamp date time datetime created submitted zeitstempel horodateur datum fecha data дата 时间 日期"
+    """timestamp date time datetime created submitted zeitstempel horodateur datum fecha data дата
+    时间 日期 日付 날짜"""
 )
 DETAIL_WORDS = (
     MOVIE_DETAIL_WORDS

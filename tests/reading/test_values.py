@@ -189,7 +189,7 @@ def test_ratings_that_state_their_scale(text, form, scale):
 
 
 @pytest.mark.parametrize(
-    ("change", "tops"), [(lambda rating: rating + 2, [7, 10]), (lambda rating: rating * 4, [20, 100])]
+    ("change", "tops"), [(lambda rating: rating + 2, [7, 10]), (lambda rating: rating * 3 + 2, [20, 100])]
 )
 def test_an_unclear_top_is_asked_about(files, change, tops):
     assert [reading.ratings.scale.high for reading in files.answers(wide(change))] == tops

@@ -11,7 +11,7 @@ from gbe_excel.reading.detect.headings import ID_TOPICS, NAME_TOPICS, Topic
 from gbe_excel.reading.detect.profile import ENOUGH_ROWS, Column
 from gbe_excel.reading.detect.table import IGNORED, Table
 from gbe_excel.reading.detect.usual import Usual, is_site, is_worded, quantile
-from gbe_excel.reading.detect.worked_out import WORKED_OUT, Finding, Lines
+from gbe_excel.reading.detect.worked_out import WORKED_OUT, Finding, Lines, summed_run
 
 _PLACEHOLDER = re.compile(r"Column ?\d+")
 _ENDS_AS_PROMPT = re.compile(r" [a-z]+[?:]$")  # "Anything else?", but not "Who Framed Roger Rabbit?"
@@ -238,6 +238,7 @@ def judge_columns(table: Table, usual: Usual) -> dict[Column, Finding]:
         details = [line for line, c in enumerate(left) if doubts[c] and c.heading.topic is Topic.DETAIL]
         summaries = lines.worked_out(lambda line: left[line].heading, range(len(left)), details)
         found |= {left[line]: finding for line, finding in summaries.items()}
+    found |= _uncounted(table, left, found)
     doubts |= {c: doubts[c] or "it stands apart from the ratings" for c in _set_apart(left, found)}
     plain = [column for column in left if not doubts[column] and column not in found][:200]
     found = {
@@ -263,6 +264,31 @@ def _is_borne_out(column: Column, usual: Usual, plain: list[Column]) -> bool:
         return False
     is_lower = all(column.low < other.low for other in plain)
     return is_lower or column.relation_to(plain) < _RELATED <= _usual_relation(plain)
+
+
+def _uncounted(table: Table, left: list[Column], found: dict[Column, Finding]) -> dict[Column, Finding]:
+    """The table's own average or total shows which columns its author takes for the ratings."""
+    rated = [c for c in left if c.numbers and not (c in found and found[c].is_sure)]
+    if not 2 < len(rated) <= _NEAR_EDGE:
+        return {}
+    figures = [c for c in table.columns if c.numbers and c not in rated and c.position > rated[1].position]
+    numbers, runs = rated[0].sample.numbers, {}
+    for figure in [*figures[:_NEAR_EDGE], *rated[-1:]]:
+        lines = [column for column in rated if column.position < figure.position]
+        if run := summed_run(numbers[:, figure.position], numbers[:, [line.position for line in lines]]):
+            runs[figure] = lines, run
+    counted = {lines[index] for lines, run in runs.values() for index in run}
+    uncounted = {}
+    for figure, (lines, run) in runs.items():
+        is_main_average = len(runs) == 1 and figure.fractions > 0 and 2 * run.start < len(run)
+        for index, line in enumerate(lines):
+            if line not in counted and line not in runs:
+                # One who joined later may have been put outside the formula's reach, but has rated less.
+                is_sure = is_main_average and index < run.start and line.filled >= figure.filled
+                uncounted[line] = Finding(f"the figures in {figure.name} leave it out", is_sure, False)
+        if figure in rated and figure.fractions and len(run) < len(lines):
+            uncounted[figure] = Finding(WORKED_OUT)
+    return uncounted
 
 
 def _set_apart(left: list[Column], found: dict[Column, Finding]) -> list[Column]:

@@ -71,6 +71,7 @@ class Grid:
             message = "Who gave the ratings: the rows, or the columns?"
             questions.append(Problem(message, table.header_cells(*self.named_by), tuple(self.choices())))
         findings = self.findings
+        totals = [column for column in self.spare if column.numbers and column.heading.is_summary]
         criteria = [] if table.options.range else crossed([c for c in self.rated if c not in table.included])
         overall = [block for block in criteria if all("overall" in column.heading.words for column in block)]
         if criteria:
@@ -79,8 +80,12 @@ class Grid:
             rest = [c for c in self.rated if c not in (*overall[0], *table.included)]
             findings |= {c: _PART if any(c in block for block in criteria) else _APART for c in rest}
         elif criteria:
-            questions.append(self._which_criterion(criteria))
+            questions.append(self._which_criterion(criteria, totals))
         named_by = [] if layout == "wide" and self.has_sentences else self.named_by
+        if layout == "transposed" and table.options.names is None and not named_by:
+            # A title gives nobody away, so it needs no evidence.
+            texts = [c for c in self.spare if c.is_text and c.distinct == c.rows and not c.is_private]
+            named_by = [c for c in texts if c.position < self.rated[0].position][:1]
         row_findings = judge_rows(table, named_by, self.rated, self.usual.top)
         nouns = self._nouns(layout)
         return settle_grid(table, layout, named_by, findings, row_findings, nouns, questions, self.spare)
@@ -102,11 +107,13 @@ class Grid:
         lines = {"ignore": [c for c in others if c not in (*block, *self.named_by)], "include": block}
         return {name: self._keys(columns) for name, columns in lines.items() if columns}
 
-    def _which_criterion(self, criteria: list[list[Column]]) -> Problem:
+    def _which_criterion(self, criteria: list[list[Column]], totals: list[Column]) -> Problem:
         columns = [column for column in self.rated if any(column in block for block in criteria)]
+        summed = [block for block in crossed([*columns, *totals]) if {*block} <= {*totals}]
         layout = {} if self.layouts[1:] else {"layout": self.layouts[0]}
         choices = [
-            Choice(f"Only {_shown(block)}", {**layout, **self._only(block)}) for block in criteria[:12]
+            Choice(f"Only {_shown(block)}", {**layout, **self._only(block)})
+            for block in [*summed, *criteria][:12]
         ]
         choices.append(Choice("Each of these columns counts by itself", {"include": self._keys(columns)}))
         message = "Each thing was rated on several criteria. Which is the rating?"

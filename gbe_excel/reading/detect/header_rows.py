@@ -161,9 +161,11 @@ def header_texts(header_rows: Cells, best: int) -> list[str]:
 
     # Each judge's name may stand once above the same few criteria.
     upper, lower = rows[max(0, len(rows) - 2)][1:], rows[-1][1:]
-    if any(upper) and not all(upper) and all(lower) and 1 < len(set(lower)) <= len(lower) / 2:
+    criteria = [text for text in lower if text]
+    if any(upper) and not all(upper) and 1 < len(set(criteria)) <= len(criteria) / 2 > len(lower) / 4:
         group = ""
-        headers[1:] = [f"{(group := name or group)} {text}" for name, text in zip(upper, lower, strict=True)]
+        pairs = zip(upper, lower, strict=True)
+        headers[1:] = [f"{(group := name or group)} {text}".strip() if text else name for name, text in pairs]
 
     # Where several questions each stand once above their titles, they are joined, as other forms write it.
     above = rows[best - 1] if best else []

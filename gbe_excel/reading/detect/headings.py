@@ -99,6 +99,10 @@ def heading(text: str) -> Heading:
         return Heading(Topic.DETAIL, True)
     ordered = words_of(_ASIDE.sub("", text[:300]))
     words = frozenset(ordered)
+    if ordered[1:] == ["by"] and ordered[0] in v.RATED_WORDS:
+        return Heading(Topic.CRITIC, True, words)
+    if {"who", "you"} < words and ordered[-1] in v.RATING_VERBS:
+        return Heading(Topic.MOVIE, True, words)
     if words.isdisjoint(_KNOWN):
         return Heading(words=words)
     topic = _topic(ordered)

@@ -53,10 +53,12 @@ def is_plainly_own(own: Long, keys: Keys) -> bool:
 
 
 def may_be_grid(own: Long, keys: Keys) -> bool:
-    """The other columns on the rating's scale could be members, or the names be people's."""
+    """The other columns on one scale could be members, or the names be people's."""
     title = own.movie[0]
     alike = [column for column in on_its_scale(own.scores) if column.looks_rated]
-    has_members = sum(column.heading.topic is Topic.NONE for column in alike) > 1
+    members = [c for c in own.scores[1:] if c.looks_rated and c.heading.topic in (Topic.NONE, Topic.CRITIC)]
+    tops = [usual_top([column]) for column in members]
+    has_members = sum(column in alike for column in members) > 1 or any(tops.count(top) > 2 for top in tops)
     if title.heading.topic is Topic.NAME and not _has_movie_details(keys):
         return has_members or look_of(title.examples) < -0.3
     if weight_of(own.scores[0]) == OWN:  # "My rating" may stand beside a friend's

@@ -11,7 +11,7 @@ from gbe_excel.reading.detect.headings import Heading, heading
 from gbe_excel.reading.names import is_private
 from gbe_excel.reading.sources.cells import Cells
 from gbe_excel.reading.values.spelling import Kind, is_computed, is_rating
-from gbe_excel.reading.vocabulary import NAME_PARTICLES, SUBJECT_WORDS, YES_OR_NO, plain
+from gbe_excel.reading.vocabulary import NAME_PARTICLES, ROW_DETAIL_WORDS, SUBJECT_WORDS, YES_OR_NO, plain
 from gbe_excel.reading.wording import column_name
 
 _SAMPLE_ROWS, _SAMPLE_CELLS = 1_000, 40_000
@@ -129,7 +129,7 @@ def _is_code(text: str) -> bool:
 def _sample(body: Cells) -> Cells:
     """The first rows, which show runs and sequences, and others spread over the rest.
 
-    Rows of totals are left out, since they would make any column look off the scale.
+    Rows of totals or weights are left out, since they would make any column look off the scale.
     """
     half = max(20, min(_SAMPLE_ROWS, _SAMPLE_CELLS // max(1, len(body.columns))) // 2)
     if len(body) > 2 * half + _LAST_ROWS:
@@ -148,7 +148,8 @@ def _is_labelled_summary(body: Cells, row: int) -> bool:
     is_rare = (body.codes == body.codes[row]).sum(axis=0) <= max(2, len(body) / 4)
     texts = np.flatnonzero(is_rare & ((kinds == Kind.TEXT) | (kinds == Kind.WORD)))
     is_among_words = np.count_nonzero(kinds == Kind.WORD) > 1
-    return not is_among_words and any(heading(body.text(row, column)).is_summary for column in texts)
+    labels = [heading(body.text(row, column)) for column in texts]
+    return not is_among_words and any(label.is_summary or label.names(ROW_DETAIL_WORDS) for label in labels)
 
 
 def shared_words(cells: Cells) -> Flags:
@@ -203,7 +204,7 @@ def profile(body: Cells, headers: list[str]) -> list[Column]:
 def usual_top(columns: list[Column]) -> float:
     """The highest rating that most columns go by: 5, 10 or 100, unless they plainly go higher."""
     rated = [column for column in columns if column.is_rated and column.high > 1]
-    unlabelled = [column for column in rated if not (column.heading.is_exact or column.counts_up)]
+    unlabelled = [c for c in rated if not (c.heading.is_exact or c.counts_up or "rank" in c.heading.words)]
     highs = sorted(column.high for column in unlabelled or rated)
     typical = highs[(len(highs) - 1) // 2] if highs else 5
     if 5 < typical <= 100 and all(column.middle <= 5 for column in unlabelled or rated):

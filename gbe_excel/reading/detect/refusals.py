@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from gbe_excel.errors import Choice, Problem
+from gbe_excel.reading.detect.blocks import crossed
 from gbe_excel.reading.detect.grid import Grid
 from gbe_excel.reading.detect.headings import CRITIC_TOPICS, Topic, words_of
 from gbe_excel.reading.detect.keys import side_of
@@ -96,6 +97,7 @@ def _are_criteria(grid: Grid) -> bool:
     """Nothing shows them to be people, and they state their scale or are added up."""
     headers = [column.header for column in grid.rated]
     are_people = look_of(headers) < 0 or shared_noun(headers) in CRITIC_WORDS or grid.usual.series
+    are_people = are_people or crossed(grid.rated)  # each with the same criteria, which is asked about
     is_added = any(grid.keys.is_total(column) for column in grid.spare[:40] if column.numbers)
     return not (are_people or grid.table.options.combine) and bool(stated_in(headers)[1] or is_added)
 

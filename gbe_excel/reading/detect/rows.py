@@ -53,7 +53,8 @@ def judge_rows(table: Table, named_by: list[Column], rated: list[Column], top: f
     for row in details if 2 * len(details) <= len(body) else ():
         line = area.take([row])
         could_be_ratings = is_rating(line.kinds).any() and not (line.numbers > top).any()
-        found[row] = Finding("it holds details, not ratings", not could_be_ratings, not could_be_ratings)
+        is_sure = not could_be_ratings
+        found.setdefault(row, Finding("it holds details, not ratings", is_sure, is_sure))
 
     rest = np.delete(np.arange(len(body)), list(found))
     if len(rest):

@@ -75,6 +75,9 @@ def evident_scores(scores: list[Column]) -> list[Column]:
     rival = max(map(weight_of, scores[1:]), default=0)
     is_alone = rival < NAMED and (weight == EXACT or (weight == NAMED and not alike))
     is_alone |= rival < NAMED and scores[0].heading.words == {"overall"}
+    # A score may be that of a game, beside what the players thought of it.
+    stars = [c for c in scores[1:] if c.looks_rated and c.high <= 10 < scores[0].middle and c.is_whole]
+    is_alone &= not (stars and "score" in scores[0].heading.words and not parts_of(scores[0], scores)[0])
     # "Rating" is the whole, where "Food rating" and "Service rating" are its aspects.
     aspects = [c for c in alike if scores[0].heading.words < c.heading.words and c.header[-1].isalpha()]
     is_alone |= rival < weight and len(aspects) == len(alike) > 1

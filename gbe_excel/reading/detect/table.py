@@ -33,6 +33,7 @@ class Table:
     options: Options
     notes: tuple[Note, ...] = ()
     rest: int | None = None
+    beside: int | None = None
     is_literal: bool = False  # the headers are names, not a form's questions
 
     @cached_property
@@ -104,6 +105,7 @@ class Table:
             rows=np.delete(self.body.rows, list(skipped_rows)),
             skipped_rows={int(self.body.rows[row]): skipped_rows[row] for row in sorted(skipped_rows)},
             rest=self.rest,
+            beside=self.beside,
             notes=(*self.notes, *notes),
             **decided,
         )
@@ -139,7 +141,7 @@ def find_table(cells: Cells, options: Options) -> Table:
 
 
 def _without_surroundings(table: Table, head: Cells, top: Top) -> Table:
-    own, notes = _own_columns(table, head, top)
+    own, notes, beside = _own_columns(table, head, top)
     body = table.body if own.all() else table.body.take(columns=own)
     body = body if own.all() else body.take(np.count_nonzero(body.codes, axis=1) > 0)
     headers = [header for header, is_own in zip(table.headers, own, strict=True) if is_own]
@@ -159,16 +161,16 @@ def _without_surroundings(table: Table, head: Cells, top: Top) -> Table:
     used = np.array(headers, bool) | body.codes.any(axis=0)
     body = body if used.all() else body.take(columns=used)
     headers = [header for header, is_used in zip(headers, used, strict=True) if is_used]
-    return replace(table, body=body, headers=headers, notes=(*table.notes, *notes), rest=rest)
+    return replace(table, body=body, headers=headers, notes=(*table.notes, *notes), rest=rest, beside=beside)
 
 
-def _own_columns(table: Table, head: Cells, top: Top) -> tuple[Flags, list[Note]]:
+def _own_columns(table: Table, head: Cells, top: Top) -> tuple[Flags, list[Note], int | None]:
     """All but what stands beside the table, beyond an empty column: a legend, or another table."""
     body = table.body
     own, notes = np.ones(len(body.columns), bool), list[Note]()
     groups = np.split(np.arange(len(body.columns)), np.flatnonzero(np.diff(body.columns) > 1) + 1)
     if len(groups) == 1:
-        return own, notes
+        return own, notes, None
     has_header = np.array(table.headers, bool)
     included = [number for name in table.options.include for number in table.finder.find(name)]
     sizes = [top.answers[:, group].sum() for group in groups]
@@ -179,6 +181,9 @@ def _own_columns(table: Table, head: Cells, top: Top) -> tuple[Flags, list[Note]
         if index == main or np.isin(body.columns[group], included).any():
             continue
         headers = {table.headers[column] for column in group}
+        if index > main and len(headers & seen - {""}) >= max(3, 0.8 * len(headers | seen)) and sizes[index]:
+            own[group[0] :] = False  # it is read as a table of its own
+            return own, notes, int(body.columns[group[0]])
         is_short = 2 * np.count_nonzero(body.codes[:, group], axis=0).max() < height
         is_filled = body.codes[:, group] > 0
         labels_most_rows = 2 * is_filled[:, 0].sum() > is_filled.any(axis=1).sum()
@@ -196,4 +201,4 @@ def _own_columns(table: Table, head: Cells, top: Top) -> tuple[Flags, list[Note]
             apart = body.take(columns=group).trimmed()
             text = "Skipped cells that stand apart from the table."
             notes.append(Note("Skipped cells", text, apart.span() if len(apart) else "", bool(sizes[index])))
-    return own, notes
+    return own, notes, None

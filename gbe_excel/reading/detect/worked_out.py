@@ -20,7 +20,7 @@ _UNLIKELY, _RULED_OUT = 1e-3, 1e-6
 _MOST_WEIGHTS = 12
 _EDGE = 4
 _MOST_SUSPECTS = 60
-_HAPPEN_BY_CHANCE = {"median", "highest", "lowest", "range", "rounded average", "ranking"}
+_HAPPEN_BY_CHANCE = {"median", "highest", "lowest", "range", "rounded average"}
 
 
 class Finding(NamedTuple):
@@ -142,7 +142,7 @@ class Lines:
                 gaps = np.abs(values - statistic)
                 # A figure where there is nothing to sum up tells against it, unless it is 0.
                 is_equal = gaps[~np.isnan(gaps) | (np.nan_to_num(values) != 0)] <= tolerance + 1e-9
-                if len(is_equal) and is_equal.mean() >= 0.9:
+                if len(is_equal) and is_equal.mean() >= 0.9 and np.nan_to_num(statistic).any():
                     hits = (np.abs(theirs - statistic[:, None]) <= tolerance).sum(axis=1)
                     chances = np.maximum(hits, 1) / np.isfinite(theirs).sum(axis=1)
                     is_whole = is_equal.all() and len(is_equal) == np.isfinite(statistic).sum() > 4
@@ -161,6 +161,18 @@ class Lines:
             if np.abs(numbers[:, 1:] @ weights - numbers[:, 0]).max() < 0.006 and weights.min() > 0:
                 return True
         return False
+
+
+def summed_run(figure: Floats, lines: Floats) -> range | None:
+    """The lines whose average or total the figure is: all of them, or all but a few at the ends."""
+    size, lines, figure = lines.shape[1], lines[np.isfinite(figure)], figure[np.isfinite(figure)]
+    runs = (range(start, size - cut) for start in range(_EDGE) for cut in range(_EDGE - 1))
+    for run in sorted(runs, key=len, reverse=True) if len(set(figure.tolist())) > 3 else ():
+        total, count = np.nansum(lines[:, run], axis=1), np.isfinite(lines[:, run]).sum(axis=1)
+        share = max(np.mean(np.abs(figure - x) < 0.051) for x in (total, total / np.maximum(count, 1)))
+        if len(run) > 1 and share >= (0.9 if len(run) < size else 0.5):
+            return run
+    return None
 
 
 def _is_labelled(label: Heading) -> bool:

@@ -80,6 +80,7 @@ class ScaleEvidence:
                 if highest > lesser:
                     return [usual]
                 is_reached = self.total >= _PLENTY and (is_gapless or len(steps) > 1)
+                is_reached |= highest == 20 and self.total >= _PLENTY / 5
                 if is_reached and highest in (*steps, lesser):
                     return [highest]
                 return [highest if highest in (6, 12) else lesser, usual]
