@@ -27,7 +27,8 @@ def _phrases(text: str) -> frozenset[str]:
 NOT_RATED = _phrases(
     r"""?, ??, ???, ., na, n/a, n.a, n\a, #n/a, #na, <na>, nan, null, \n, none, nil, blank, (blank), empty,
     missing, unknown, unseen, unwatched, unread, unrated, nr, n/r, ns, n/s, dns, dnw, dnr, dnf, tbd, skip,
-    skipped, pass, absent, abs, no rating, no opinion, no answer, no response, no idea, not applicable,
+    skipped, pass, coi, conflict, recused, self, absent, abs, no rating, no opinion, no answer,
+    no response, no idea, not applicable,
     not available, not sure, unsure, dont know, do not know, i dont know, idk, dont remember, cant remember,
     cant say, unfamiliar, unfamiliar (n/a), prefer not to say, prefer not to answer, want to see,
     want to watch, to watch, to read, pas vu, non vu, nicht gesehen, no vista, no visto, no la he visto,
@@ -140,7 +141,8 @@ CRITIC_WORDS = CRITIC_NOUNS | _words(
     пользователь участник судья эксперт 用户 评委 评审 品酒员 評価者 審査員 ユーザー 사용자"""
 )
 SUBJECT_WORDS = _words("subject subj sujet sujeto sujeito soggetto proband versuchsperson")
-ASSESSED_WORDS = _words("student participant employee teilnehmer participante deelnemer")  # by judges
+ASSESSED_WORDS = _words("student participant employee teilnehmer participante deelnemer участник")
+MARKER_WORDS = CRITIC_WORDS - ASSESSED_WORDS | _words("peer teacher tutor chair mr mrs ms dr prof")
 MOVIE_WORDS = MOVIE_NOUNS | _words(
     """title flick series stimulus stimuli filename file article app candidat candidato
     examinee ratee reviewee evaluatee kandidat
@@ -148,7 +150,7 @@ MOVIE_WORDS = MOVIE_NOUNS | _words(
     lied equipe equipo pelicula livre libro livro buch boek ksiazka produit producto produto prodotto
     produkt produk vin vino wein bier biere cerveza echantillon muestra amostra probe projet proyecto
     projekt ristorante restaurante elokuva olut oluen gra spiel jeu juego jogo gioco piosenka canzone musica
-    kitap judul buku pivo piwo birra cerveja vinho сериал игра песня
+    bok resto kitap judul buku pivo piwo birra cerveja vinho сериал игра песня
     фильм книга название товар 电影 作品 商品 书名 映画 タイトル 영화"""
 )
 STAR_WORDS = _words("star stelle estrella estrela sterne etoile")
@@ -170,7 +172,8 @@ ID_ABBREVIATIONS |= dict.fromkeys(("isbn", "asin", "const", "tconst"), "title id
 SUMMARY_WORDS = _words(
     """average avg ave mean median mode total subtotal sum count std stdev stddev sd deviation variance
     var min max minimum maximum highest lowest range spread rank bias baseline mu overall diff difference
-    n responses votes percent predicted prediction placing estimate scale best worst mittelwert durchschnitt
+    n responses votes percent predicted prediction placing estimate scale best worst
+    agreed consensus moderated mittelwert durchschnitt
     schnitt summe gesamt anzahl rang moyenne somme promedio media suma totale gemiddelde totaal srednia
     prumer среднее итого сумма 平均 总分 合计 合計 평균"""
 )
@@ -180,7 +183,8 @@ RATED_WORDS = _words("rated reviewed scored judged graded evaluated assessed tas
 RATING_VERBS = _words("rating reviewing scoring judging grading evaluating assessing")  # "Who are you …?"
 SEEN_WORDS = _words("seen watched rated read viewed unseen missing")
 SITE_WORDS = _words(
-    "imdb rotten tomatoes rt metacritic metascore letterboxd goodreads tmdb fandango flixster audience"
+    """imdb rotten tomatoes rt metacritic metascore letterboxd goodreads tmdb fandango flixster audience
+    google yelp tripadvisor bgg untappd vivino allocine filmweb csfd kinopoisk кинопоиск douban"""
 )
 YEAR_WORDS = _words("year released release jahr annee ano anno jaar rok год 年份")
 AUTHOR_WORDS = _words("author autor auteur автор")
@@ -190,12 +194,15 @@ MOVIE_DETAIL_WORDS = (
     | MAKER_WORDS
     | _words(
         """genre runtime length pages released release mpaa studio cast publisher picked picker chosen chooser
-        selected suggested nominated host hosted budget abv ibu vintage gatunek жанр"""
+        selected suggested recommended plays nominated host hosted budget abv ibu vintage gatunek жанр"""
     )
 )
+PRICE_WORDS = _words("price cost preis prix precio prezzo preco prijs pris cena hinta цена")
 PLACE_WORDS = _words("city state country region school")
 CRITIC_DETAIL_WORDS = _words("age gender sex email alter geschlecht edad sexo sexe idade wiek возраст 性别")
-REMARK_WORDS = _words("comment feedback notes remark reason pourquoi warum kommentar commentaire comentario")
+REMARK_WORDS = _words(
+    "comment text feedback notes remark reason pourquoi warum kommentar commentaire comentario"
+)
 TIME_WORDS = _words(
     """timestamp date time datetime created submitted zeitstempel horodateur datum fecha data дата
     时间 日期 日付 날짜"""
@@ -204,6 +211,7 @@ DETAIL_WORDS = (
     MOVIE_DETAIL_WORDS
     | CRITIC_DETAIL_WORDS
     | PLACE_WORDS
+    | PRICE_WORDS
     | YEAR_WORDS
     | REMARK_WORDS
     | (TIME_WORDS - {"data"})
@@ -215,11 +223,12 @@ DETAIL_WORDS = (
         status progress finished consent language channel distribution collector custom external
         reference favorite favourite fav link url period session round
         meeting wave condition batch term gpa experience frequency result attendance marital kids interest
-        category bracket price cost segment department tenure manager supervisor order preis prix precio
+        category bracket segment department tenure manager supervisor order
+        booth lane seat quiz bonus penalty deduction klasse classe класс curso gruppe groep grupo
         dia mes jour mois tag monat sesion sessao seance"""
     )
 )
-ROW_DETAIL_WORDS = MOVIE_DETAIL_WORDS | _words("year date age gender id price weight")
+ROW_DETAIL_WORDS = MOVIE_DETAIL_WORDS | _words("year date age gender id price weight bonus penalty deduction")
 # Words that say nothing about what a column holds.
 FILLER_WORDS = OWN_WORDS | _words(
     """the a an any not of per by for in to all each you our is are what whats which please enter full

@@ -125,6 +125,119 @@ def test_a_running_index_is_not_taken_for_the_movies_unasked(text):
     assert offered(text.refusal(rows))[0]["columns"] == ("subject", "clip", "rating")
 
 
+# Columns and rows beside the marks.
+
+
+@pytest.mark.parametrize(
+    ("header", "values", "low", "high", "step"),
+    [
+        ("Kaart", [4.5, 4.2, 3.9, 4.4, 4.1, 3.7, 4.6, 4.3], 2, 10, 0.5),
+        ("Sait", [64, 82, 71, 58, 77, 69, 83, 91], 2, 10, 10),
+        ("Turvas", [3, 3, 1, 5, 2, 4, 1, 2], 5, 10, 1),
+        ("x1", [0.1, 1, 0.9, 0, 0.2, 1, 0.99, 0], 1, 5, 1),
+        ("Prezzo margherita", [7, 7, 6, 8, 9, 6, 7, 8], 4, 10, 1),
+        ("Sponsor API bonus", [None, 2, None, 1, None, 2, None, 3], 1, 5, 1),
+    ],
+)
+def test_a_first_column_of_another_kind_is_no_critic_unasked(text, header, values, low, high, step):
+    head, *body = club(low, high)
+    rows = with_column(
+        [head, *([row[0], *(mark * step for mark in row[1:])] for row in body)], header, values, 1
+    )
+    assert offered(text.refusal(rows))[0] == {"ignore": (header,)}
+
+
+@pytest.mark.parametrize("films", [MANY[:8], [*MANY, *LANDS]])
+def test_a_count_that_never_changes_is_asked_about(files, films):
+    rows = with_column(grid("Film", films, MEMBERS, 1, 10), "# present", [5] * len(films))
+    assert offered(files.refusal(rows))[0] == {"ignore": ("# present",)}
+
+
+def test_extremes_amid_the_statistics_are_asked_about(files):
+    rows = club()
+    columns = list(zip(*rows[1:], strict=True))[1:]
+    figures = {"Mean": lambda marks: round(mean(marks), 2), "Harshest": min, "Kindest": max, "Rated": len}
+    below = [[label, *map(figure, columns)] for label, figure in figures.items()]
+    assert ratings_of(files.settled([*rows, [], *below])) == cells_of(rows)
+
+
+@pytest.mark.parametrize(
+    ("row", "place"),
+    [(["Barème", *[20] * 5], 1), (["Pass mark", *[10] * 5], 9), (["EXAMPLE: Up", 12, 9, 14, 15, 11], 1)],
+)
+def test_a_row_that_guides_the_judges_is_asked_about(files, row, place):
+    rows = club(8, 20)
+    rows.insert(place, row)
+    assert offered(files.refusal(rows))[0] == {"ignore": (row[0],)}
+
+
+def test_a_row_that_numbers_the_columns_is_asked_about(text):
+    head, *body = club(60, 100)
+    assert "only numbers the columns" in str(text.refusal([head, [1, 2, 3, 4, 5, 6], *body]))
+
+
+def test_an_agreed_mark_in_any_language_is_asked_about(text):
+    firsts, seconds = marks(24, 40, 90)[:12], marks(24, 40, 90)[12:]
+    agreed = [(first + second + 1) // 2 for first, second in zip(firsts, seconds, strict=True)]
+    rows = dump(["Title", "Kaido", "Merle", "Lõplik"], LANDS, firsts, seconds, agreed)
+    assert offered(text.refusal(rows))[0] == {"ignore": ("Lõplik",)}
+
+
+def test_the_event_overall_is_no_pitch(text):
+    rows = grid("Your name", CRITICS, [f"Rate each pitch [{land}]" for land in LANDS[:4]])
+    header = "How would you rate the event overall?"
+    assert offered(text.refusal(with_column(rows, header, STARS)))[0] == {"ignore": (header,)}
+
+
+# People who are judged.
+
+PUPILS = ["Maria Lopez", "Tom Becker", "Anna Khan", "Liam Byrne", "Sara Nair", "Wei Zhang"]
+
+
+@pytest.mark.parametrize(
+    ("corner", "across", "is_added"),
+    [
+        ("Student", ["First marker", "Second marker"], False),
+        ("Student", ["Mr Hill", "Ms Reed", "Mrs Shah"], False),
+        ("Name", ["Karen", "Dev", "Miguel"], False),
+        ("Deelnemer", ["Juf Ans", "Meester Kees", "Juf Mieke"], True),
+    ],
+)
+def test_people_in_rows_may_be_the_ones_who_got_the_marks(text, corner, across, is_added):
+    rows = grid(corner, PUPILS, across, 4, 10)
+    rows = with_column(rows, "Total", [sum(row[1:]) for row in rows[1:]]) if is_added else rows
+    assert offered(text.refusal(rows))[0] == {"layout": "transposed"}
+
+
+def test_numbered_judges_need_no_question_beside_people(files):
+    reading = files.read(grid("Contestant", PUPILS, ["Judge 1", "Judge 2", "Judge 3"]))
+    assert reading.ratings.movies == PUPILS
+
+
+def test_artists_in_a_collection_are_not_its_critics_unasked(text):
+    artists = [PUPILS[number % 3].split() for number in range(8)]
+    rows = dump(
+        ["First Name", "Last Name", "Title", "Release_Date", "Rating"],
+        *zip(*artists, strict=True),
+        MANY[:8],
+        range(1990, 1998),
+        STARS,
+    )
+    assert offered(text.refusal(rows))[0]["columns"][0] == "-"
+
+
+def test_rows_that_name_their_own_reviewers_are_refused(text):
+    rows = dump(
+        ["Abstract", "Reviewer 1", "Score 1", "Reviewer 2", "Score 2"],
+        MANY[:8],
+        GUESTS,
+        STARS,
+        GUESTS[::-1],
+        STARS[::-1],
+    )
+    assert "Each row names its own critics" in str(text.refusal(rows))
+
+
 # Tables side by side.
 
 

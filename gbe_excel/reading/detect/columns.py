@@ -34,7 +34,8 @@ def _is_detail(column: Column, usual: Usual) -> bool:
 def _ends_in_a_detail(column: Column, usual: Usual) -> bool:
     """As "Ticket price" does. A title such as Ice Age keeps its capitals."""
     first, _, last = column.header.rpartition(" ")
-    return last in v.DETAIL_WORDS and first.istitle() and column.position not in usual.series
+    is_told = last in v.DETAIL_WORDS or (last.islower() and v.plain(first) in v.PRICE_WORDS)
+    return is_told and first[:1].isupper() and first.count(" ") < 3 and column.position not in usual.series
 
 
 def _is_unanswered(column: Column, usual: Usual) -> bool:
@@ -130,6 +131,7 @@ def _is_outside_series(column: Column, usual: Usual) -> bool:
 def _has_another_range(column: Column, usual: Usual) -> bool:
     reach = usual.high - 2 if column.filled >= 10 * ENOUGH_ROWS and usual.high == 5 else usual.high / 2
     is_narrow = column.filled >= ENOUGH_ROWS and (column.distinct == 1 or column.high <= reach <= 10)
+    is_narrow |= column.fractions > 0 and column.high <= 1 and usual.high > 2 and column.filled > 3
     is_narrow &= column.position not in usual.series and not (
         usual.most_reach_zero and usual.is_inner(column)
     )
@@ -141,7 +143,16 @@ def _has_another_range(column: Column, usual: Usual) -> bool:
 def _has_another_step(column: Column, usual: Usual) -> bool:
     is_alone = column.fractions == usual.fractions and usual.ratings - column.ratings >= ENOUGH_ROWS
     is_alone &= column.is_in_tenths or column.filled == column.rows  # one member may just like half stars
-    return is_alone and column.fractions > 1 and 4 * column.fractions >= column.filled
+    if is_alone and column.fractions > 1 and 4 * column.fractions >= column.filled:
+        return True
+    if column not in (*usual.rated[:2], *usual.rated[-2:]) or not column.numbers == column.rows > 4:
+        return False
+    own, numbers = column.sample.numbers[:, column.position], column.sample.numbers
+    theirs = numbers[:, [other.position for other in usual.rated[:30] if other is not column]]
+    theirs = theirs[np.isfinite(theirs)]
+    return len(theirs) >= ENOUGH_ROWS and any(
+        not (theirs % step).any() and (own % step > 0).mean() > 0.5 for step in (0.5, 5)
+    )
 
 
 def _is_odd_one_out(column: Column, usual: Usual) -> bool:
@@ -157,7 +168,7 @@ def _is_odd_one_out(column: Column, usual: Usual) -> bool:
     signs = (
         column.filled == column.rows and (usual.fullest / column.rows) ** column.rows < _UNLIKELY,
         column.high <= 0.6 * usual.high and as_low**column.numbers < _UNLIKELY,
-        column.high <= 0.4 * usual.high and column.filled == column.rows and column in usual.rated[:2],
+        column.high <= 0.6 * usual.high and column.filled == column.rows and column in usual.rated[:2],
         column.low == 0 and quantile([other.low for other in others], 0.25) > 0,
         len(shapes) == 1 and _shape(column.header) not in shapes and len(others) > 4,
         relation < _RELATED,
@@ -210,7 +221,7 @@ _DOUBTS: tuple[tuple[Callable[[Column, Usual], bool], str], ...] = (
     ),
     (_is_outside_series, "it stands outside a series of like columns"),
     (_has_another_range, "its numbers cover another range than the rest"),
-    (_has_another_step, "it alone holds fractions"),
+    (_has_another_step, "its steps are finer than the rest"),
     (_is_odd_one_out, "it stands at an edge, and behaves unlike the rest"),
     (_is_sorted_by, "the rows are grouped by it"),
 )

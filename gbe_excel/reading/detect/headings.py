@@ -134,7 +134,7 @@ def _topic(ordered: list[str]) -> Topic:
     is_key = ordered[-1] == "id" or (is_movie and "and" in words)  # "Session ID", "Title and year"
     if words & v.DETAIL_WORDS and not is_key:
         return Topic.DETAIL
-    if words & v.SEEN_WORDS and not is_movie:
+    if words & v.SEEN_WORDS and not is_movie and ordered[0] not in v.CRITIC_WORDS:
         return Topic.SUMMARY
     if ordered[-1] in v.ID_WORDS or ordered[0] == "id":
         return Topic.MOVIE_ID if is_movie else Topic.CRITIC_ID if is_critic else Topic.ID

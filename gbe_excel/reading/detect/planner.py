@@ -10,7 +10,7 @@ from gbe_excel.reading.detect.grid import Grid
 from gbe_excel.reading.detect.keys import Keys
 from gbe_excel.reading.detect.long import Long, as_asked, plan_long
 from gbe_excel.reading.detect.picker import picked
-from gbe_excel.reading.detect.refusals import ONE_A_ROW, refuse_own_titles, refuse_tally, why_no_grid
+from gbe_excel.reading.detect.refusals import ONE_A_ROW, refuse_own_names, refuse_tally, why_no_grid
 from gbe_excel.reading.detect.scores import EXACT, evident_scores, weight_of
 from gbe_excel.reading.detect.table import Table, find_table
 from gbe_excel.reading.plan import NoRatingsError, Plan
@@ -25,7 +25,7 @@ def detect(cells: Cells, options: Options, *, is_passed_on: bool) -> Plan:
     """`is_passed_on` says that the result is for other people's eyes, so no address may name a critic."""
     table = find_table(cells, options)
     refuse_tally(table)
-    refuse_own_titles(table)
+    refuse_own_names(table)
     plan = _layout(table, is_passed_on)
     is_chosen = options.columns or options.names
     names = [column for column in table.columns if column.number in plan.critics.names]

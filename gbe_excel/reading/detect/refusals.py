@@ -74,17 +74,17 @@ def refuse_tally(table: Table) -> None:
         raise NoRatingsError(Problem(_TALLY, choices=(choice,)))
 
 
-def refuse_own_titles(table: Table) -> None:
+def refuse_own_names(table: Table) -> None:
     """Title, rating, title, rating … Unlike comments, titles are never missing, and recur across columns."""
     pairs = [(one, other) for one, other in pairwise(table.columns) if one.is_text and other.is_rated]
-    headed = [t for t, r in pairs if t.heading.topic is Topic.MOVIE and r.heading.topic is Topic.RATING]
     alike = [t for t, r in pairs if t.shared and t.filled >= r.filled and t.distinct > 0.6 * t.filled > 2]
+    rated = [text for text, rating in pairs if rating.heading.topic is Topic.RATING and text.distinct > 1]
+    headed, judges = ([c for c in rated if c.heading.topic is topic] for topic in (Topic.MOVIE, Topic.CRITIC))
     titles = headed if len(headed) > 1 else alike if len(alike) > max(2, len(pairs) / 2) else []
-    if titles and not (table.options.layout or table.options.columns):
-        raise NoRatingsError(
-            f"Each row names its own movies, as in {titles[0].name}, so a column is not one movie. "
-            f"{ONE_A_ROW}"
-        )
+    names, noun = (judges, "critic") if len(judges) > 1 else (titles, "movie")
+    if names and not (table.options.layout or table.options.columns):
+        cause = f"Each row names its own {noun}s, as in {names[0].name}, so a column is not one {noun}."
+        raise NoRatingsError(f"{cause} {ONE_A_ROW}")
 
 
 def _add_up(columns: list[Column]) -> bool:
@@ -97,7 +97,8 @@ def _are_criteria(grid: Grid) -> bool:
     """Nothing shows them to be people, and they state their scale or are added up."""
     headers = [column.header for column in grid.rated]
     are_people = look_of(headers) < 0 or shared_noun(headers) in CRITIC_WORDS or grid.usual.series
-    are_people = are_people or crossed(grid.rated)  # each with the same criteria, which is asked about
+    if crossed(grid.rated):  # each has the same criteria, which is asked about
+        return False
     is_added = any(grid.keys.is_total(column) for column in grid.spare[:40] if column.numbers)
     return not (are_people or grid.table.options.combine) and bool(stated_in(headers)[1] or is_added)
 

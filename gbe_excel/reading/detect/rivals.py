@@ -34,7 +34,9 @@ def plausible(keys: Keys, *, is_told: bool) -> tuple[list[Long], bool]:
         if own and (is_plainly_own(own, keys) or _is_list(few)):
             return [own], may_be_grid(own, keys)
     elif own and (own.movie[0] in (first, second) or min(side_of(first), side_of(second)) < 0):
-        own = None  # otherwise those people may be the cast
+        # Under a plain "Name", beside a catalogue's details, those people may be the artists.
+        are_makers = any(c.heading.topic in (Topic.NAME, Topic.FIRST_NAME) for c in (first, second))
+        own = own if are_makers and side_of(own.movie[0]) > 0 and is_plainly_own(own, keys) else None
 
     found = [own] if own else []
     if not (_says_critic(first) or _says_critic(second)) and any(map(_is_signature, keys.columns)):

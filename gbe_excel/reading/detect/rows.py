@@ -5,10 +5,11 @@ from functools import cache
 
 import numpy as np
 
-from gbe_excel.reading.detect.headings import Heading, heading
+from gbe_excel.reading.detect.headings import Heading, heading, words_of
 from gbe_excel.reading.detect.profile import Column
 from gbe_excel.reading.detect.table import IGNORED, Table
 from gbe_excel.reading.detect.worked_out import Finding, Lines
+from gbe_excel.reading.sources.cells import Cells
 from gbe_excel.reading.values.spelling import Kind, is_rating
 from gbe_excel.reading.vocabulary import ROW_DETAIL_WORDS
 
@@ -16,13 +17,25 @@ UNUSED = Finding("it has neither a name nor ratings")
 _ROWS_AT_EACH_END = 60
 _MOST_CELLS = 100_000
 _SECTION = re.compile(
-    r"((season|round|group|class|section|week|month|year) (\d+|[a-z])|20(1[3-9]|[23]\d))( \w+s)?:?",
+    r"((season|round|group|class|section|week|month|year) (\d+[a-z]?|[a-z])|20(1[3-9]|[23]\d))( \w+s)?:?",
     re.IGNORECASE,
 )
 
 
 def row_name(table: Table, named_by: list[Column], row: int) -> str:
     return " ".join(table.body.text(row, column.position) for column in named_by).strip()
+
+
+def _as_guide(name: str, area: Cells, row: int, rated: list[Column]) -> Finding | None:
+    """A first or last row may be there for those who fill the sheet in."""
+    marks = area.take([row]).numbers[0]
+    if name.isdigit() and marks.tolist() == [column.position + 1 for column in rated]:
+        return Finding("it only numbers the columns", False, False)
+    if words_of(name[:20])[:1] == ["example"]:
+        return Finding("it is called an example", False, False)
+    if marks[0] >= 10 and np.ptp(marks) == 0 and (area.codes == area.codes[row]).all(axis=1).sum() == 1:
+        return Finding("it has one figure throughout, as a maximum or a pass mark does", False, False)
+    return None
 
 
 def judge_rows(table: Table, named_by: list[Column], rated: list[Column], top: float) -> dict[int, Finding]:
@@ -55,6 +68,10 @@ def judge_rows(table: Table, named_by: list[Column], rated: list[Column], top: f
         could_be_ratings = is_rating(line.kinds).any() and not (line.numbers > top).any()
         is_sure = not could_be_ratings
         found.setdefault(row, Finding("it holds details, not ratings", is_sure, is_sure))
+
+    for row in {0, len(body) - 1} if len(body) > 3 and len(rated) > 2 else ():
+        if guide := _as_guide(row_name(table, named_by, row), area, row, rated):
+            found.setdefault(row, guide)
 
     rest = np.delete(np.arange(len(body)), list(found))
     if len(rest):

@@ -10,6 +10,7 @@ from gbe_excel.reading.detect.headings import (
     CRITIC_TOPICS,
     ID_TOPICS,
     MOVIE_TOPICS,
+    Heading,
     Topic,
     heading,
     words_of,
@@ -112,6 +113,21 @@ def name_columns(table: Table, spare: list[Column], first_rated: int, hides_addr
     return candidates[:1]
 
 
+def _may_be_judged(corner: Heading, across: list[str], spare: list[Column], rated: list[Column]) -> bool:
+    """Students and other people get marks too: from people or markers across the top, or towards a total."""
+    is_pupil = bool(corner.words & v.ASSESSED_WORDS)
+    if corner.topic in CRITIC_TOPICS and not is_pupil:
+        return False
+    words = [set(words_of(text[:50])) for text in across]
+    has_markers = 2 * sum(bool(said & v.MARKER_WORDS) for said in words) >= len(across)
+    top = max(column.high for column in rated)
+    has_total = any(c.heading.is_summary and c.middle > top for c in spare)
+    has_outcome = is_pupil and any(
+        c.computed or c.is_in_tenths for c in spare if c.position > rated[-1].position
+    )
+    return has_markers or look_of(across) < -0.3 or ((has_total or has_outcome) and look_of(across) <= 0)
+
+
 def likely_layouts(
     table: Table, named_by: list[Column], spare: list[Column], rated: list[Column]
 ) -> list[str]:
@@ -123,15 +139,12 @@ def likely_layouts(
     other_names = [
         c.heading for c in spare if c.is_text and c.distinct == c.filled == c.rows > 3 and c not in named_by
     ]
-    is_assessed = (
-        corner.words & v.ASSESSED_WORDS
-        and shared_noun(across) in heading(across[0]).words & v.CRITIC_WORDS - v.ASSESSED_WORDS
-    )
-    has_critics = corner.topic in (*CRITIC_TOPICS, Topic.LAST_NAME) and not is_assessed
+    may_be_judged = _may_be_judged(corner, across, spare, rated)
+    has_critics = corner.topic in (*CRITIC_TOPICS, Topic.LAST_NAME) and not may_be_judged
     rows_are_critics = (
         has_critics
         or any(other.says(*CRITIC_TOPICS) for other in other_names)
-        or any(column.heading.names(v.CRITIC_DETAIL_WORDS) for column in spare)
+        or (not corner.says(Topic.MOVIE) and any(c.heading.names(v.CRITIC_DETAIL_WORDS) for c in spare))
         or is_form(spare)
         or is_worded
         or (not named_by and sum(is_question(column.header) for column in spare) > 1)
@@ -152,6 +165,7 @@ def likely_layouts(
     if rows_are_critics != rows_are_movies:
         critics, movies = (down, across) if rows_are_critics else (across, down)
         is_contradicted = look_of(critics) > 0.4 and look_of(movies) < -0.4
+        is_contradicted &= shared_noun(critics) not in v.CRITIC_WORDS
         layouts = ["wide", "transposed"] if rows_are_critics else ["transposed", "wide"]
         return layouts if is_contradicted else layouts[:1]
 
@@ -167,11 +181,11 @@ def likely_layouts(
     is_numbered |= corner.topic is Topic.ID and all(text.removesuffix(".0").isdigit() for text in across)
     is_usual |= look_as_usual(down, across) or (not down and lean < -0.2)
     is_usual &= table.body.headed or not is_numbered
-    if not rows_are_critics and is_usual:
+    if is_usual and not (rows_are_critics or may_be_judged):
         return ["wide"]
     is_few_down = len(table.body) < len(rated) / 3
     return (
         ["transposed", "wide"]
-        if lean > 0.3 * is_listed or (lean == 0 and is_few_down)
+        if may_be_judged or lean > 0.3 * is_listed or (lean == 0 and is_few_down)
         else ["wide", "transposed"]
     )

@@ -71,7 +71,7 @@ class Usual:
             return not (title.question or self.asks_plainly) and is_question(column.header)
         if title.question:
             return title.text in self._asked or _bearing(title.question) < 1
-        return title.text == column.header
+        return title.text == column.header or is_question(column.header)
 
 
 def quantile(values: list[float], share: float) -> float:

@@ -16,7 +16,7 @@ WORKED_OUT = "it was worked out from the ratings"
 _STEPS = (1, 0.5, 0.05)  # that people rate in; anything finer is arithmetic
 _ENOUGH_TO_RULE_OUT_CHANCE = 8
 _MANY_LINES, _FEW_CELLS = 40, 20_000
-_UNLIKELY, _RULED_OUT = 1e-3, 1e-6
+_ODD, _UNLIKELY, _RULED_OUT = 1e-2, 1e-3, 1e-6
 _MOST_WEIGHTS = 12
 _EDGE = 4
 _MOST_SUSPECTS = 60
@@ -60,7 +60,7 @@ class Lines:
             or label(line).topic is Topic.SUMMARY
             or self.is_computed[line]
             or size <= _MANY_LINES
-            or (line >= size - _EDGE and self.cells.codes.size <= _FEW_CELLS)
+            or (line >= size - 2 * _EDGE and self.cells.codes.size <= _FEW_CELLS)
             or (self.is_odd[line] and not 0 < line < size - _EDGE)
         }
         is_given = ~self.is_computed
@@ -71,26 +71,29 @@ class Lines:
         found: dict[int, Finding] = {}
         # One summary hides another until it is left out.
         for _ in range(2):
-            before = is_given.sum()
+            before = len(found)
             for line in sorted(labels, reverse=True)[:_MOST_SUSPECTS]:
-                if not (line in found and found[line].is_sure) and (
-                    finding := self._judge(line, labels, is_given)
-                ):
+                if line in found and found[line].is_sure:
+                    continue
+                follows = line - 1 in found or line - 2 in found
+                if finding := self._judge(line, labels, is_given, follows=follows):
                     found[line], is_given[line] = finding, False
-            if is_given.sum() == before:
+            if len(found) == before:
                 break
         return found
 
-    def _judge(self, line: int, labels: Mapping[int, Heading], is_given: Flags) -> Finding | None:
+    def _judge(
+        self, line: int, labels: Mapping[int, Heading], is_given: Flags, *, follows: bool
+    ) -> Finding | None:
+        """`follows` says that a summary stands just before the line."""
         label, values = labels[line], self.cells.numbers[:, line]
         others = is_given & (np.arange(len(is_given)) != line)
         given = values[~np.isnan(values)]
         is_edge = not 0 < line < len(is_given) - _EDGE
         is_telling = len(given) >= _ENOUGH_TO_RULE_OUT_CHANCE and len(set(given.tolist())) > 2
         is_odd = self.is_beyond[line] or (self.is_finer[line] and len(given) > 3 - self.grades[line])
-        if not (
-            _is_labelled(label) or label.may_be_name or is_odd or (is_edge and len(set(given.tolist())) > 1)
-        ):
+        is_varied = len(set(given.tolist())) > 1 or (given == others.sum()).all()  # as a count may not be
+        if not (_is_labelled(label) or label.may_be_name or is_odd or follows or (is_edge and is_varied)):
             return None
         # A summary has a figure wherever there are ratings, unless it was left unfinished at an edge.
         is_gappy = 2 * len(given) < np.isfinite(self.cells.numbers[:, others]).any(axis=1).sum()
@@ -122,10 +125,15 @@ class Lines:
             return Finding(said)
         if is_odd and self._is_weighted(line, others):
             return Finding(f"{WORKED_OUT}, as a weighted sum of those before it")
-        if others.sum() > 2 and (chance := min(equals.values(), default=1)) < _UNLIKELY:
+        chance = min(equals.values(), default=1)
+        may_be_agreed = equals.get("rounded average", 1) < _ODD and line == len(is_given) - 1
+        if (others.sum() > 2 and chance < _UNLIKELY) or (others.sum() > 1 and may_be_agreed):
             # The two worst entries may get the same marks, and each then equals the lowest of the rest.
             has_twin = (self.cells.codes[:, others] == self.cells.codes[:, [line]]).all(axis=0).any()
-            return Finding(said, chance < _RULED_OUT and not has_twin)
+            is_plain = bool(others.sum() > 2 and np.ptp(given) > 0 and not has_twin)
+            return Finding(said, chance < _RULED_OUT and is_plain)
+        if follows and set(equals) - {"rounded average"} and len(given) == len(values) > 2:
+            return Finding(said, False)
         if self.is_computed[line] and 2 * is_computed(given).sum() > len(given):
             # Someone in the midst of the others may just be fond of decimals.
             is_apart = is_edge or label.topic is Topic.SUMMARY or self.is_computed.sum() > 2
@@ -197,4 +205,5 @@ def _statistics(numbers: Floats) -> Iterator[tuple[str, Floats, float]]:
         yield "median", (ordered[rows, last // 2] + ordered[rows, (last + 1) // 2]) / 2, 0
         yield "rounded average", total / count, 0.5
         for score in (-total, -total / count):
-            yield "ranking", 1.0 + np.sort(score).searchsorted(score - 1e-9), 0
+            if 2 * len(set(score.tolist())) > len(score):
+                yield "ranking", 1.0 + np.sort(score).searchsorted(score - 1e-9), 0
