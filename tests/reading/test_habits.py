@@ -29,15 +29,29 @@ def averaged(rows, header="Average"):
 
 
 @pytest.mark.parametrize("header", ["Average", "Keskmine"])
-def test_a_first_column_that_the_average_leaves_out_is_no_critic(files, header):
-    reading = files.read(with_column(averaged(club(), header), "Kordi", STARS, 1))
+@pytest.mark.parametrize("place", [1, 6])
+def test_a_column_that_the_average_leaves_out_may_be_a_detail_or_a_new_member(files, header, place):
+    rows = with_column(averaged(club(), header), "Oona", [7, 3, 9, 6, 8, 4, 10, 5], place)
+    assert offered(files.refusal(rows)) == [{"ignore": ("Oona",)}, {"include": ("Oona",)}]
+
+
+def test_a_second_sign_settles_it(files):
+    reading = files.read(with_column(averaged(club()), "Alk.", [4.9, 3.8, 5.2, 4.4, 6.1, 4.7, 5.3, 7.2], 1))
     assert ratings_of(reading) == cells_of(club())
     assert any("leave it out" in note.text and note.matters for note in reading.provenance.notes)
 
 
-def test_a_last_member_whom_the_average_may_have_missed_is_asked_about(files):
-    rows = with_column(averaged(club()), "Oona", STARS, 6)
-    assert offered(files.refusal(rows)) == [{"ignore": ("Oona",)}, {"include": ("Oona",)}]
+def test_averages_by_season_are_no_films(files):
+    head, *body = club()
+    rows = [head]
+    for season, films in (("Spring", body[:4]), ("Summer", body[4:])):
+        rows += [*films, [season, *(round(mean(given), 1) for given in list(zip(*films, strict=True))[1:])]]
+    assert files.ratings(rows) == cells_of(club())
+
+
+def test_a_film_that_got_only_0_and_1_is_not_dropped_unasked(files):
+    rows = with_column(grid("Member", CRITICS, MANY, 3, 10), "Cats (2019)", [0, 0, 1, 1, 1, 1, 1, 1])
+    assert {"include": ("Cats (2019)",)} in offered(files.refusal(rows))
 
 
 @pytest.mark.parametrize("place", [1, 7])

@@ -9,6 +9,7 @@ import numpy as np
 from gbe_excel.reading import vocabulary as v
 from gbe_excel.reading.detect.headings import ID_TOPICS, NAME_TOPICS, Topic
 from gbe_excel.reading.detect.profile import ENOUGH_ROWS, Column
+from gbe_excel.reading.detect.sides import look_of
 from gbe_excel.reading.detect.table import IGNORED, Table
 from gbe_excel.reading.detect.usual import Usual, is_site, is_worded, quantile
 from gbe_excel.reading.detect.worked_out import WORKED_OUT, Finding, Lines, summed_run
@@ -106,7 +107,7 @@ def _is_far_off_scale(column: Column, usual: Usual) -> bool:
 def _is_flag(column: Column, usual: Usual) -> bool:
     is_binary = column.is_whole and column.low >= 0 and column.high <= 1 and usual.high > 1
     is_binary &= column.low == 0 or bool(column.heading.is_exact)  # everyone may give the worst a 1
-    is_mixed = column.distinct == 2 and not usual.has_zeros
+    is_mixed = column.distinct == 2 and not usual.has_zeros and look_of([column.header.rstrip("?")]) <= 0
     is_binary &= not (usual.most_reach_zero and usual.is_inner(column))
     return (
         is_binary and column.position not in usual.series and column.filled > (5 if is_mixed else ENOUGH_ROWS)
@@ -249,7 +250,7 @@ def judge_columns(table: Table, usual: Usual) -> dict[Column, Finding]:
         details = [line for line, c in enumerate(left) if doubts[c] and c.heading.topic is Topic.DETAIL]
         summaries = lines.worked_out(lambda line: left[line].heading, range(len(left)), details)
         found |= {left[line]: finding for line, finding in summaries.items()}
-    found |= _uncounted(table, left, found)
+    found |= _uncounted(table, doubts, found)
     doubts |= {c: doubts[c] or "it stands apart from the ratings" for c in _set_apart(left, found)}
     plain = [column for column in left if not doubts[column] and column not in found][:200]
     found = {
@@ -277,9 +278,11 @@ def _is_borne_out(column: Column, usual: Usual, plain: list[Column]) -> bool:
     return is_lower or column.relation_to(plain) < _RELATED <= _usual_relation(plain)
 
 
-def _uncounted(table: Table, left: list[Column], found: dict[Column, Finding]) -> dict[Column, Finding]:
+def _uncounted(
+    table: Table, doubts: dict[Column, str], found: dict[Column, Finding]
+) -> dict[Column, Finding]:
     """The table's own average or total shows which columns its author takes for the ratings."""
-    rated = [c for c in left if c.numbers and not (c in found and found[c].is_sure)]
+    rated = [c for c in doubts if c.numbers and not (c in found and found[c].is_sure)]
     if not 2 < len(rated) <= _NEAR_EDGE:
         return {}
     figures = [c for c in table.columns if c.numbers and c not in rated and c.position > rated[1].position]
@@ -288,15 +291,12 @@ def _uncounted(table: Table, left: list[Column], found: dict[Column, Finding]) -
         lines = [column for column in rated if column.position < figure.position]
         if run := summed_run(numbers[:, figure.position], numbers[:, [line.position for line in lines]]):
             runs[figure] = lines, run
-    counted = {lines[index] for lines, run in runs.values() for index in run}
-    uncounted = {}
+    counted = {lines[index] for lines, run in runs.values() for index in run} | runs.keys()
+    uncounted: dict[Column, Finding] = {}
     for figure, (lines, run) in runs.items():
-        is_main_average = len(runs) == 1 and figure.fractions > 0 and 2 * run.start < len(run)
-        for index, line in enumerate(lines):
-            if line not in counted and line not in runs:
-                # One who joined later may have been put outside the formula's reach, but has rated less.
-                is_sure = is_main_average and index < run.start and line.filled >= figure.filled
-                uncounted[line] = Finding(f"the figures in {figure.name} leave it out", is_sure, False)
+        # A new member may have been put outside the formula's reach, so it takes a second sign to be sure.
+        why = f"the figures in {figure.name} leave it out"
+        uncounted |= {c: Finding(why, bool(doubts[c]), False) for c in lines if c not in counted}
         if figure in rated and figure.fractions and len(run) < len(lines):
             uncounted[figure] = Finding(WORKED_OUT)
     return uncounted

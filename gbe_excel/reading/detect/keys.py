@@ -183,8 +183,8 @@ class Keys:
         """How much a critic and a movie, or one person's titles, look like people rating things."""
         kept = self.distinct(*names) / len(self._codes)  # the rest are lost as repeats
         look = sum(
-            (self.is_like_names(name) - (name.is_private or name.is_dates) / 2 - name.reads_like_sentences)
-            / 2
+            (self.is_like_names(name) - name.reads_like_sentences) / 2
+            - (name.is_private or name.is_dates) / 4
             - 2 * _is_detail(name)
             for name in names
         )

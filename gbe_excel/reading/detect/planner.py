@@ -51,9 +51,8 @@ def _layout(table: Table, is_passed_on: bool) -> Plan:
     grid = Grid(table, keys, is_passed_on)
     doubt = why_no_grid(grid)
     if longs:
-        is_ruled_out = (
-            doubt and len(grid.spare) > 2 * len(grid.rated) and weight_of(longs[0].scores[0]) >= EXACT
-        )
+        is_far_fetched = doubt and len(grid.spare) > 2 * len(grid.rated)
+        is_ruled_out = is_far_fetched and weight_of(longs[0].scores[0]) >= EXACT
         return _one_a_row(table, keys, longs, [] if is_ruled_out else grid.choices())
     return _in_doubt(table, keys, grid, doubt) if doubt else grid.plan()
 

@@ -50,8 +50,9 @@ def plausible(keys: Keys, *, is_told: bool) -> tuple[list[Long], bool]:
             keys.distinct(one, other, first, second),
         }
         is_as_plain = _plainness(one, other) >= _plainness(first, second) or not are_opposed(first, second)
-        is_close &= keys.is_headed or scores[0].distinct > 11 or scores[0] not in (one, other)
-        if is_close and is_as_plain and len(sizes) > 1:  # rather than the same pairs under other names
+        takes_the_stars = not keys.is_headed and scores[0].distinct <= 11 and scores[0] in (one, other)
+        is_other = len(sizes) > 1  # rather than the same pairs under other names
+        if is_close and is_as_plain and is_other and not takes_the_stars:
             found += [long for long in _both_ways(keys, one, other)[:1] if long not in found]
     is_alike = not keys.is_headed and all(_is_like_scores(column, scores) for column in (first, second))
     is_unsaid = keys.is_headed and not (weight_of(scores[0]) or _says_critic(first) or _says_critic(second))

@@ -140,9 +140,9 @@ def likely_layouts(
         c.heading for c in spare if c.is_text and c.distinct == c.filled == c.rows > 3 and c not in named_by
     ]
     may_be_judged = _may_be_judged(corner, across, spare, rated)
-    has_critics = corner.topic in (*CRITIC_TOPICS, Topic.LAST_NAME) and not may_be_judged
+    has_people = corner.topic in (*CRITIC_TOPICS, Topic.LAST_NAME)
     rows_are_critics = (
-        has_critics
+        (has_people and not may_be_judged)
         or any(other.says(*CRITIC_TOPICS) for other in other_names)
         or (not corner.says(Topic.MOVIE) and any(c.heading.names(v.CRITIC_DETAIL_WORDS) for c in spare))
         or is_form(spare)
@@ -155,7 +155,7 @@ def likely_layouts(
     rows_are_movies = (
         corner.topic in MOVIE_TOPICS
         or any(other.says(*MOVIE_TOPICS) for other in other_names)
-        or (not has_critics and any(c.heading.names(v.MOVIE_DETAIL_WORDS) and c.filled for c in spare))
+        or (not has_people and any(c.heading.names(v.MOVIE_DETAIL_WORDS) and c.filled for c in spare))
         or shared_noun(down) in v.MOVIE_WORDS
         or shared_noun(across) in v.CRITIC_WORDS
         or (len(across) > 14 and shared_noun(across) in v.SUBJECT_WORDS)

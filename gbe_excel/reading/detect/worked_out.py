@@ -123,6 +123,8 @@ class Lines:
                 return Finding(said, is_sure, False)
         if set(equals) - _HAPPEN_BY_CHANCE and others.sum() > 1 and (is_odd or is_telling):
             return Finding(said)
+        if is_odd and len(given) > 2 and self._is_subtotal(line, others):
+            return Finding(f"{WORKED_OUT}, from those just before it", len(given) > 3)
         if is_odd and self._is_weighted(line, others):
             return Finding(f"{WORKED_OUT}, as a weighted sum of those before it")
         chance = min(equals.values(), default=1)
@@ -157,8 +159,16 @@ class Lines:
                     found[name] = chances[~np.isnan(gaps)].prod() if is_whole else 1
         return found
 
+    def _is_subtotal(self, line: int, others: Flags) -> bool:
+        """The average or total of the last few lines before it, however many those are."""
+        values = self.cells.numbers[:, [line]]
+        before = self.cells.numbers[:, np.flatnonzero(others[:line])[::-1][:_MANY_LINES]]
+        totals, counts = np.nancumsum(before, axis=1), np.isfinite(before).cumsum(axis=1)
+        gaps = (np.abs(values - figure)[:, 1:] for figure in (totals, totals / np.maximum(counts, 1)))
+        return any(((gap < 0.051) | np.isnan(gap)).all(axis=0).any() for gap in gaps)
+
     def _is_weighted(self, line: int, others: Flags) -> bool:
-        """A subtotal or a weighted average fits the lines before it, in more places than it has weights."""
+        """A weighted sum fits the lines before it, in more places than it has weights."""
         before = np.flatnonzero(others[:line])[::-1][:_MOST_WEIGHTS]
         for count in range(2, len(before) + 1):
             numbers = self.cells.numbers[:, [line, *before[:count]]]
