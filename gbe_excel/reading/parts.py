@@ -207,12 +207,12 @@ def _tables_after(first: Part, options: Options) -> Iterator[Part]:
             rows = (cells.rows >= part.plan.first_row) & (cells.rows < (rest or np.inf))
             while part.plan.beside is not None:
                 beside = cells.take(rows, cells.columns >= part.plan.beside)
-                yield (part := read_part(first.source, beside, options, first.owner))
+                part = read_part(first.source, beside, options, first.owner)
+                yield part
             if rest is None:
                 return
-            yield (
-                part := read_part(first.source, cells.take(cells.rows >= rest, columns), options, first.owner)
-            )
+            part = read_part(first.source, cells.take(cells.rows >= rest, columns), options, first.owner)
+            yield part
 
 
 def _with_further_tables(first: Part, options: Options) -> list[Part]:

@@ -6,6 +6,7 @@ from itertools import groupby
 
 import numpy as np
 
+from gbe_excel.core.ratings import Floats
 from gbe_excel.reading import vocabulary as v
 from gbe_excel.reading.detect.headings import ID_TOPICS, NAME_TOPICS, Topic
 from gbe_excel.reading.detect.profile import ENOUGH_ROWS, Column
@@ -141,6 +142,12 @@ def _has_another_range(column: Column, usual: Usual) -> bool:
     )
 
 
+def _beside(column: Column, usual: Usual) -> tuple[list[Column], Floats]:
+    """The columns that it is compared with, and their numbers."""
+    others = [other for other in usual.rated[:30] if other is not column]
+    return others, column.sample.numbers[:, [other.position for other in others]]
+
+
 def _has_another_step(column: Column, usual: Usual) -> bool:
     is_alone = column.fractions == usual.fractions and usual.ratings - column.ratings >= ENOUGH_ROWS
     is_alone &= column.is_in_tenths or column.filled == column.rows  # one member may just like half stars
@@ -148,8 +155,7 @@ def _has_another_step(column: Column, usual: Usual) -> bool:
         return True
     if column not in (*usual.rated[:2], *usual.rated[-2:]) or not column.numbers == column.rows > 4:
         return False
-    own, numbers = column.sample.numbers[:, column.position], column.sample.numbers
-    theirs = numbers[:, [other.position for other in usual.rated[:30] if other is not column]]
+    own, theirs = column.sample.numbers[:, column.position], _beside(column, usual)[1]
     theirs = theirs[np.isfinite(theirs)]
     return len(theirs) >= ENOUGH_ROWS and any(
         not (theirs % step).any() and (own % step > 0).mean() > 0.5 for step in (0.5, 5)
@@ -162,8 +168,7 @@ def _is_odd_one_out(column: Column, usual: Usual) -> bool:
         return False
     if column.position in usual.series and len(usual.series) > _NEAR_EDGE:
         return False
-    others = [other for other in usual.rated[:30] if other is not column]
-    theirs = column.sample.numbers[:, [other.position for other in others]]
+    others, theirs = _beside(column, usual)
     as_low = (theirs <= column.high).sum() / max(1, np.isfinite(theirs).sum())
     relation, shapes = column.relation_to(others), {_shape(other.header) for other in others[1:-1]}
     signs = (
